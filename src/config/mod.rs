@@ -1,0 +1,139 @@
+//! `grader.toml`.
+
+mod toml_file;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::language::{LanguageSettings, Languages};
+use crate::model::{Allowance, Allowances, Assignment, ByteSize, Error, Result, Verdict};
+use crate::text;
+pub use toml_file::TomlFile;
+
+const FILE_NAME: &str = "grader.toml";
+
+#[derive(Debug)]
+pub struct Config {
+    /// The folder of the file, or the current one without a file. Paths and globs start here.
+    pub root: PathBuf,
+    /// For errors about a `Spanned` value that only a higher layer can check.
+    pub file: TomlFile,
+    pub suite_folders: Vec<PathBuf>,
+    pub cache_size: ByteSize,
+    pub languages: Languages,
+    /// These replace a suite's own, language by language.
+    pub allowances: Allowances,
+    pub rules: Vec<FileRule>,
+    pub assignment: Assignment,
+}
+
+/// A `[[files]]` table. Where several match a file, later ones win, key by key.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileRule {
+    pub glob: Spanned<String>,
+    pub suite: Option<Spanned<String>>,
+    pub language: Option<Spanned<String>>,
+    pub expect: Option<Verdict>,
+    pub exclude: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    suites: Option<Vec<Spanned<PathBuf>>>,
+    cache_size: Option<ByteSize>,
+    language: BTreeMap<Spanned<String>, LanguageSettings>,
+    allowance: BTreeMap<Spanned<String>, Allowance>,
+    files: Vec<FileRule>,
+    assignment: Option<Spanned<Assignment>>,
+}
+
+impl Config {
+    /// Reads `explicit`, or else the nearest grader.toml from the current folder upward.
+    pub fn load(explicit: Option<&Path>) -> Result<Self> {
+        let here = std::env::current_dir().map_err(Error::reading(Path::new(".")))?;
+        let nearest =
+            || here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|f| f.is_file());
+        let Some(path) = explicit.map(Path::to_path_buf).or_else(nearest) else {
+            return Self::parse(here, TomlFile::default());
+        };
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(&path).and_then(|f| f.take(2 << 20).read_to_end(&mut bytes));
+        read.map_err(Error::reading(&path))?;
+        let folder = here.join(&path).parent().map_or(here.clone(), Path::to_path_buf);
+        Self::parse(folder.canonicalize().unwrap_or(folder), TomlFile::new(&path, &bytes)?)
+    }
+
+    pub fn parse(root: PathBuf, file: TomlFile) -> Result<Self> {
+        let settings: Settings = file.parse()?;
+        let mut languages = Languages::builtin();
+        for (id, changes) in settings.language {
+            let applied = languages.apply(id.get_ref(), changes);
+            applied.map_err(|cause| file.error_at(id.span(), cause))?;
+        }
+        for id in settings.files.iter().filter_map(|rule| rule.language.as_ref()) {
+            check_language(&file, &languages, id)?;
+        }
+        let suite_folders = match settings.suites {
+            None => vec![root.join("suites")],
+            Some(named) => {
+                named.iter().map(|f| existing_folder(&file, &root, f)).collect::<Result<_>>()?
+            }
+        };
+        Ok(Self {
+            suite_folders,
+            cache_size: settings.cache_size.unwrap_or(ByteSize::mib(2048)),
+            allowances: checked_allowances(&file, &languages, settings.allowance)?,
+            rules: settings.files,
+            assignment: checked_assignment(&file, settings.assignment)?,
+            languages,
+            root,
+            file,
+        })
+    }
+}
+
+/// The `[allowance.*]` tables of either settings file, once each names a known language.
+pub fn checked_allowances(
+    file: &TomlFile,
+    languages: &Languages,
+    tables: BTreeMap<Spanned<String>, Allowance>,
+) -> Result<Allowances> {
+    tables.keys().try_for_each(|id| check_language(file, languages, id))?;
+    Ok(tables.into_iter().map(|(id, allowance)| (id.into_inner(), allowance)).collect())
+}
+
+fn check_language(file: &TomlFile, languages: &Languages, id: &Spanned<String>) -> Result<()> {
+    if languages.get(id.get_ref()).is_some() {
+        return Ok(());
+    }
+    let known: Vec<&str> = languages.iter().map(|language| language.id.as_str()).collect();
+    let cause = format!("unknown language `{id}`, expected one of {}", known.join(", "));
+    Err(Error {
+        remedy: text::did_you_mean(id.get_ref(), known),
+        ..file.error_at(id.span(), cause)
+    })
+}
+
+fn existing_folder(file: &TomlFile, root: &Path, named: &Spanned<PathBuf>) -> Result<PathBuf> {
+    let folder = root.join(named.get_ref());
+    if folder.is_dir() {
+        return Ok(folder);
+    }
+    Err(file.error_at(named.span(), format!("`{}` is not a folder", named.get_ref().display())))
+}
+
+fn checked_assignment(file: &TomlFile, table: Option<Spanned<Assignment>>) -> Result<Assignment> {
+    let Some(table) = table else { return Ok(Assignment::default()) };
+    match table.get_ref().weights.iter().find(|(_, weight)| !(0.0..=1e9).contains(*weight)) {
+        Some((id, weight)) => {
+            Err(file.error_at(table.span(), format!("the weight of `{id}` cannot be {weight}")))
+        }
+        None => Ok(table.into_inner()),
+    }
+}

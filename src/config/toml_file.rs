@@ -1,0 +1,50 @@
+//! Reads a TOML file so that every mistake gets its file, line and nearest right spelling.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use crate::model::{Error, Result};
+use crate::text;
+
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct TomlFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl TomlFile {
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        if bytes.len() > MAX_BYTES {
+            return Err(Error::input("a settings file may be 1 MiB at most").in_file(path));
+        }
+        let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { path: path.into(), text })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|problem| {
+            let cause = problem.message().trim().replace("unknown field", "unknown key");
+            let error = match problem.span() {
+                Some(span) => self.error_at(span, cause),
+                None => Error::input(cause).in_file(&self.path),
+            };
+            Error { remedy: nearest_choice(&error.cause), ..error }
+        })
+    }
+
+    /// An error about the value at `span`, which comes from a `toml::Spanned`.
+    pub fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> Error {
+        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        Error::input(cause).in_file(&self.path).at_line(line)
+    }
+}
+
+/// Serde's "unknown key `a`, expected `b` or `c`" lists the choices, so the nearest is among them.
+fn nearest_choice(cause: &str) -> Option<String> {
+    let mut quoted = cause.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    text::did_you_mean(quoted.next()?, quoted)
+}

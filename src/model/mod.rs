@@ -1,0 +1,23 @@
+//! The data that every other layer passes around.
+
+mod blob;
+mod error;
+mod event;
+mod limits;
+mod program;
+mod report;
+mod submission;
+mod suite;
+mod units;
+mod verdict;
+
+pub use blob::*;
+pub use error::*;
+pub use event::*;
+pub use limits::*;
+pub use program::*;
+pub use report::*;
+pub use submission::*;
+pub use suite::*;
+pub use units::*;
+pub use verdict::*;

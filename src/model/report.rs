@@ -1,0 +1,257 @@
+//! The JSON report. Every other format is rendered from this alone.
+//!
+//! Stored reports must keep opening: add fields with defaults, and never rename or remove one.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Attempt, Award, SandboxLevel, Skipped, Student, Verdict};
+
+pub const REPORT_FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub complete: bool,
+    pub sandbox: SandboxLevel,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub assignment: Assignment,
+    /// Sorted by id. Holds the assignment's suites even when nobody submitted to one.
+    #[serde(default)]
+    pub suites: Vec<SuiteSummary>,
+    /// Sorted by path, then suite.
+    pub results: Vec<SubmissionResult>,
+    #[serde(default)]
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: u32,
+    pub count: u32,
+    /// A digest of the whole run's submissions, suites and limits: equal in shards that belong together.
+    pub run: String,
+}
+
+/// `[assignment]` in grader.toml.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assignment {
+    /// Names the page, and picks the column in a Canvas gradebook.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What a full score on each suite is worth in the total, by suite id.
+    pub weights: std::collections::BTreeMap<String, f64>,
+    /// Whether feedback may show secret inputs and answers.
+    pub show_secret: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuiteSummary {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+    #[serde(default)]
+    pub samples: Vec<SampleCase>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SampleCase {
+    pub name: String,
+    pub input: Excerpt,
+    pub answer: Excerpt,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub path: String,
+    pub author: Option<String>,
+    pub suite: String,
+    pub language: String,
+    /// SKIP when an interruption came before the verdict was known.
+    pub verdict: Verdict,
+    /// None for a judge error or an unfinished submission.
+    #[serde(serialize_with = "optional_plain_number")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+    pub cached: bool,
+    pub cases: Vec<CaseResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupScore>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attempt: Attempt,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Verdict>,
+    /// Graded on the sample files beside it, for want of a suite.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub samples_only: bool,
+    /// With the language's allowance.
+    #[serde(default)]
+    pub time_limit_ms: u64,
+    #[serde(default)]
+    pub memory_limit_kib: u64,
+    /// The compiler's words for CE, or the cause of a JE that no single case had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// Advice drawn from the source and the compiler alone, so students may always see it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The entry file first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceText>,
+    /// A minimal failing input, from `--explain`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+}
+
+impl SubmissionResult {
+    pub fn is_as_expected(&self) -> bool {
+        self.verdict == self.expected.unwrap_or(Verdict::Accepted)
+    }
+
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict.is_failure())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sample: bool,
+    /// Near the time limit or out of wall time, and so run again with nothing else running.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub borderline: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub award: Option<Award>,
+    /// For WA: equal for programs that printed the same thing on this case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_digest: Option<String>,
+    /// Kept for failed samples and a submission's first few other failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Arc<Detail>>,
+}
+
+impl CaseResult {
+    /// A case with a verdict but no run behind it.
+    pub fn unmeasured(name: String, sample: bool, verdict: Verdict) -> Self {
+        Self {
+            name,
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            sample,
+            borderline: false,
+            award: None,
+            output_digest: None,
+            detail: None,
+        }
+    }
+}
+
+/// Why a case failed. Any field, even an exit status, can carry the input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    /// One line: the signal, the limit that fired, the first difference or the checker's words.
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The start of the input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The end of standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Excerpt>,
+    /// The end of an interactive exchange: `> ` starts the program's lines, `< ` the interactor's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<Excerpt>,
+}
+
+/// A bounded piece of some text, passed through `text::printable`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Excerpt {
+    pub text: String,
+    /// Bytes left out on either side.
+    #[serde(skip_serializing_if = "is_default")]
+    pub omitted_before: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub omitted_after: u64,
+}
+
+/// Windows of the answer and the output around their first difference.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Diff {
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+    /// The line, from 1, on which each window starts.
+    pub expected_line: u64,
+    pub actual_line: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    #[serde(flatten)]
+    pub content: Excerpt,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub verdict: Verdict,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Writes 40 rather than 40.0.
+fn plain_number<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}
+
+fn optional_plain_number<S: serde::Serializer>(
+    number: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match number {
+        Some(number) => plain_number(number, serializer),
+        None => serializer.serialize_none(),
+    }
+}

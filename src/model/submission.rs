@@ -1,0 +1,74 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Program, Suite, Verdict};
+
+/// One program to grade against one suite.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    /// Starts with the argument it was found under, and continues past an archive's name.
+    pub path: String,
+    pub program: Program,
+    pub suite: Arc<Suite>,
+    pub student: Option<Student>,
+    pub attempt: Attempt,
+    /// The verdict that counts as success, when it is not AC.
+    pub expected: Option<Verdict>,
+    /// What the instructor should know about how it was found.
+    pub notes: Vec<String>,
+}
+
+/// Two values are the same person exactly when they are equal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Student {
+    pub name: String,
+    /// Moodle's participant id, Canvas's user id or Blackboard's user name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub site: Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    Moodle,
+    Canvas,
+    Blackboard,
+    Folder,
+}
+
+/// Where a submission stands among one student's attempts at one suite.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attempt {
+    pub late: bool,
+    /// Another attempt counts instead of this one.
+    pub superseded: bool,
+    /// Which of several attempts counts, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
+}
+
+/// A file or student that was not graded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: String,
+    #[serde(default)]
+    pub kind: SkipKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SkipKind {
+    /// A program that matches no suite.
+    #[default]
+    Unmatched,
+    /// Not a program, or excluded on purpose.
+    Ignored,
+    /// Unreadable, unsafe or past a limit: somebody should look at it.
+    Refused,
+}

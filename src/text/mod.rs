@@ -1,0 +1,9 @@
+//! Text as people save it, and text that is safe to show.
+
+mod decode;
+mod printable;
+mod spelling;
+
+pub use decode::*;
+pub use printable::*;
+pub use spelling::*;

@@ -1,0 +1,3 @@
+//! Drives the real binary in temporary folders. One test program, so it links once.
+
+mod support;
