@@ -11,6 +11,8 @@ mod language;
 
 mod model;
 
+mod reference;
+
 mod text;
 
 pub use cli::main;
