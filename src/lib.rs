@@ -13,6 +13,8 @@ mod model;
 
 mod reference;
 
+mod report;
+
 mod text;
 
 pub use cli::main;

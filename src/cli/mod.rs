@@ -1,5 +1,7 @@
 //! Arguments, one file a command, and exit codes.
 
+mod outputs;
+
 use std::process::ExitCode;
 
 /// Runs the `grader` command with this process's arguments.

@@ -1,0 +1,176 @@
+//! Why a submission failed, as parts that each format lays out in its own way.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::{Style, Tone, diff, figures};
+use crate::model::{CaseResult, Counterexample, Detail, Diff, Excerpt, SubmissionResult, Verdict};
+use crate::text::{printable, printable_line};
+
+pub const DIFF_LEGEND: &str = "diff (- expected, + printed)";
+
+pub enum Part<'a> {
+    Statement(String),
+    Quote(Quote<'a>),
+    Diff(Cow<'a, Diff>),
+    Hint(&'a str),
+}
+
+pub struct Quote<'a> {
+    pub label: &'static str,
+    pub excerpt: Cow<'a, Excerpt>,
+    /// The end matters most, so a short report drops the start.
+    keep_end: bool,
+}
+
+impl<'a> Part<'a> {
+    pub fn quote(label: &'static str, excerpt: &'a Excerpt) -> Self {
+        Self::Quote(Quote { label, excerpt: Cow::Borrowed(excerpt), keep_end: false })
+    }
+
+    pub fn quote_text(label: &'static str, text: &str) -> Self {
+        Self::Quote(Quote { label, excerpt: Cow::Owned(whole(text)), keep_end: false })
+    }
+
+    fn quote_end(label: &'static str, excerpt: &'a Excerpt) -> Self {
+        Self::Quote(Quote { label, excerpt: Cow::Borrowed(excerpt), keep_end: true })
+    }
+}
+
+fn whole(text: &str) -> Excerpt {
+    Excerpt { text: text.to_owned(), ..Excerpt::default() }
+}
+
+/// One line on what went wrong first.
+pub fn headline(result: &SubmissionResult) -> String {
+    match result.first_failure() {
+        Some(case) if result.verdict != Verdict::CompileError => case_headline(case),
+        _ => match result.expected {
+            Some(expected) if !result.is_as_expected() => {
+                format!("{}, but {expected} was expected", result.verdict.meaning())
+            }
+            _ => result.verdict.meaning().to_owned(),
+        },
+    }
+}
+
+pub fn case_headline(case: &CaseResult) -> String {
+    let message = case.detail.iter().map(|detail| &detail.message).find(|text| !text.is_empty());
+    let message = message.map_or(String::new(), |message| format!(": {message}"));
+    printable_line(format!("{} on {}{message}", case.verdict.meaning(), case.name))
+}
+
+/// Everything known about the first failure. For the instructor: it shows secret cases.
+pub fn of_result(result: &SubmissionResult) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    if let Some(message) = &result.message {
+        let is_compiler = result.verdict == Verdict::CompileError;
+        parts.push(Part::quote_text(if is_compiler { "compiler" } else { "cause" }, message));
+    }
+    if let Some(case) = result.first_failure().filter(|_| result.verdict != Verdict::CompileError) {
+        parts.push(Part::Statement(case_headline(case)));
+        parts.extend(case.detail.iter().flat_map(|detail| of_detail(detail)));
+    }
+    parts.extend(result.counterexample.iter().flat_map(of_counterexample));
+    parts.extend(result.hints.iter().map(|hint| Part::Hint(hint)));
+    parts
+}
+
+/// All of a detail but its message.
+pub fn of_detail(detail: &Detail) -> Vec<Part<'_>> {
+    let parts = [
+        detail.input.as_ref().map(|input| Part::quote("input", input)),
+        detail.diff.as_ref().map(|diff| Part::Diff(Cow::Borrowed(diff))),
+        detail
+            .transcript
+            .as_ref()
+            .map(|text| Part::quote_end("exchange (> program, < judge)", text)),
+        (detail.stderr.as_ref().filter(|stderr| !stderr.text.is_empty()))
+            .map(|stderr| Part::quote_end("stderr", stderr)),
+        detail.hint.as_deref().map(Part::Hint),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+pub fn of_counterexample(found: &Counterexample) -> Vec<Part<'_>> {
+    let mut parts = vec![
+        Part::Statement(format!("{} on a minimal input", found.verdict.meaning())),
+        Part::quote_text("input", &found.input),
+    ];
+    if found.verdict == Verdict::WrongAnswer {
+        let (expected, actual) = (whole(&found.expected), whole(&found.actual));
+        parts.push(Part::Diff(Cow::Owned(Diff { expected, actual, ..Diff::default() })));
+    }
+    parts
+}
+
+impl Quote<'_> {
+    /// At most `max_lines` lines, and a note on what they leave out.
+    pub fn lines(&self, max_lines: usize) -> (Vec<String>, Option<String>) {
+        let all: Vec<&str> = self.excerpt.text.lines().collect();
+        let spare = all.len().saturating_sub(max_lines);
+        let (before, after) = if self.keep_end { (spare, 0) } else { (0, spare) };
+        let amount = |lines: &[&str], bytes: u64| match (lines.len(), bytes) {
+            (0, 0) => None,
+            (count, 0) => Some(figures::counted(count, "line")),
+            _ => {
+                let dropped: usize = lines.iter().map(|line| line.len() + 1).sum();
+                Some(figures::bytes(bytes.saturating_add(dropped as u64)))
+            }
+        };
+        let end = all.len() - after;
+        let omitted = [
+            amount(&all[..before], self.excerpt.omitted_before).map(|size| size + " before"),
+            amount(&all[end..], self.excerpt.omitted_after).map(|size| size + " after"),
+        ];
+        let omitted: Vec<String> = omitted.into_iter().flatten().collect();
+        let note = (!omitted.is_empty()).then(|| format!("not shown: {}", omitted.join(" and ")));
+        (all[before..end].iter().map(printable).collect(), note)
+    }
+}
+
+/// The parts as indented text. With `max_lines`, quotes are cut to that length and to the screen.
+pub fn text(parts: &[Part], style: Style, indent: &str, max_lines: Option<usize>) -> String {
+    let faint = |text: &str| style.paint(Tone::Faint, text);
+    let mut lines = Vec::new();
+    for part in parts {
+        match part {
+            Part::Statement(text) => lines.push(style.paint(Tone::Strong, &printable_line(text))),
+            Part::Hint(hint) => {
+                let hint = printable(hint.trim_end()).replace('\n', &format!("\n{indent}      "));
+                lines.push(style.paint(Tone::Advice, &format!("hint: {hint}")));
+            }
+            Part::Diff(found) => {
+                lines.push(faint(DIFF_LEGEND));
+                lines.extend(diff::unified(found, style).iter().map(|line| format!("  {line}")));
+            }
+            Part::Quote(quote) => {
+                // A message is read to its end, where data only needs to be recognised.
+                let is_data = quote.label == "input";
+                let limit = max_lines.map(|lines| if is_data { lines } else { 2 * lines });
+                let columns = style.quoted_columns() * if is_data { 1 } else { 4 };
+                let (quoted, note) = quote.lines(limit.unwrap_or(usize::MAX));
+                lines.push(faint(quote.label) + if quoted.is_empty() { " (empty)" } else { "" });
+                for line in quoted {
+                    let line = if limit.is_some() { clip(line, columns) } else { line };
+                    lines.push(format!("  {} {line}", faint(style.gutter())));
+                }
+                lines.extend(note.map(|note| faint(&format!("  ({note})"))));
+            }
+        }
+    }
+    lines.iter().map(|line| format!("{indent}{}\n", line.trim_end())).collect()
+}
+
+pub fn clip(mut line: String, columns: usize) -> String {
+    let mut width = 0;
+    let beyond = line.char_indices().find(|(_, c)| {
+        width += c.width().unwrap_or(1).max(1);
+        width > columns
+    });
+    if let Some((at, _)) = beyond {
+        line.replace_range(at.., "…");
+    }
+    line
+}

@@ -1,0 +1,100 @@
+//! Numbers and short phrases that every format words alike.
+
+use std::collections::BTreeMap;
+
+use crate::model::{ByteSize, CaseResult, Report, SandboxLevel, SubmissionResult, Verdict};
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// At most two decimals.
+pub fn points(value: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// "40/100", or "-/100" when there is no score.
+pub fn score(result: &SubmissionResult) -> String {
+    format!("{}/{}", result.score.map_or("-".into(), points), points(result.max_score))
+}
+
+pub fn time(millis: f64) -> String {
+    match millis {
+        ..9.95 => format!("{millis:.1} ms"),
+        ..999.5 => format!("{millis:.0} ms"),
+        _ => format!("{:.2} s", millis / 1000.0),
+    }
+}
+
+pub fn memory(kib: u64) -> String {
+    format!("{:.1} MiB", kib as f64 / 1024.0)
+}
+
+pub fn bytes(count: u64) -> String {
+    ByteSize(count).to_string()
+}
+
+/// The most CPU milliseconds and the most KiB of any case, unless none ran.
+pub fn peak_usage(result: &SubmissionResult) -> Option<(f64, u64)> {
+    let ran = result.cases.iter().filter(|case| was_measured(case));
+    ran.map(|case| (case.cpu_ms, case.memory_kib)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+}
+
+pub fn was_measured(case: &CaseResult) -> bool {
+    case.wall_ms > 0.0 || case.cpu_ms > 0.0 || case.memory_kib > 0
+}
+
+pub fn is_borderline(result: &SubmissionResult) -> bool {
+    result.cases.iter().any(|case| case.borderline)
+}
+
+/// What qualifies a verdict, a word or two each.
+pub fn flags(result: &SubmissionResult) -> Vec<String> {
+    let expectation = result.expected.map(|expected| match result.is_as_expected() {
+        true => "as expected".to_owned(),
+        false => format!("expected {expected}"),
+    });
+    let marks = [
+        (result.verdict == Verdict::Skipped, "unfinished"),
+        (is_borderline(result), "borderline"),
+        (result.samples_only, "samples only"),
+        (result.attempt.late, "late"),
+        (result.attempt.superseded, "superseded"),
+    ];
+    let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.to_owned());
+    expectation.into_iter().chain(marks).collect()
+}
+
+pub fn tally(verdicts: impl IntoIterator<Item = Verdict>) -> BTreeMap<Verdict, usize> {
+    let mut counts = BTreeMap::new();
+    verdicts.into_iter().for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+    counts
+}
+
+/// "3 AC, 1 WA".
+pub fn tally_text(verdicts: impl IntoIterator<Item = Verdict>) -> String {
+    let counts = tally(verdicts).into_iter().map(|(verdict, count)| format!("{count} {verdict}"));
+    counts.collect::<Vec<_>>().join(", ")
+}
+
+pub fn sandbox(level: SandboxLevel) -> String {
+    match level {
+        SandboxLevel::None => "sandbox: none (programs were not contained)".into(),
+        level => format!("sandbox: {level}"),
+    }
+}
+
+/// Why the report is not the whole story, if it is not.
+pub fn partiality(report: &Report) -> Option<String> {
+    match &report.shard {
+        _ if !report.complete => {
+            Some("Incomplete: the run stopped before everything was graded.".into())
+        }
+        Some(shard) if shard.count > 1 => {
+            Some(format!("Shard {} of {}: part of a larger run.", shard.index, shard.count))
+        }
+        _ => None,
+    }
+}

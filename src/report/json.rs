@@ -1,0 +1,93 @@
+//! JSON with one result to a line: small, streamed, and friendly to grep and diff.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+
+pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut Serializer::with_formatter(&mut *out, Layout::default()))?;
+    out.write_all(b"\n")
+}
+
+/// Breaks lines in the top two levels only.
+#[derive(Default)]
+struct Layout {
+    depth: usize,
+    is_empty: bool,
+}
+
+const BROKEN_LEVELS: usize = 2;
+
+impl Layout {
+    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        self.depth += 1;
+        self.is_empty = true;
+        out.write_all(bracket)
+    }
+
+    fn item<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.is_empty = false;
+        out.write_all(if first { b"" } else { b"," })?;
+        if self.depth <= BROKEN_LEVELS {
+            write!(out, "\n{:1$}", "", 2 * self.depth)?;
+        }
+        Ok(())
+    }
+
+    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        self.depth -= 1;
+        if self.depth < BROKEN_LEVELS && !self.is_empty {
+            write!(out, "\n{:1$}", "", 2 * self.depth)?;
+        }
+        self.is_empty = false;
+        out.write_all(bracket)
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"[")
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.item(out, first)
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"]")
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"{")
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.item(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.depth <= BROKEN_LEVELS { b": " } else { b":" })
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Report;
+    use crate::report::console::defuse;
+    use crate::report::fixtures::{report, written, wrong};
+
+    #[test]
+    fn a_report_reads_back_the_same_even_after_the_log_guard() {
+        let report = report(vec![wrong("kim", "a", "::x\n\\##[error]"), wrong("lee", "a", "")]);
+        let text = written(|out| write(out, &report));
+        assert_eq!(text.lines().filter(|line| line.starts_with("    {\"path\"")).count(), 2);
+        assert_ne!(defuse(&text), text);
+        assert_eq!(serde_json::from_str::<Report>(&defuse(&text)).unwrap(), report);
+    }
+}

@@ -1,0 +1,88 @@
+//! The table under the submissions: students by suites for a class, else verdicts by suite.
+
+use std::collections::HashMap;
+
+use super::View;
+use crate::model::Verdict;
+use crate::report::figures::{self, points};
+use crate::report::{Cell, Gradebook, Table, Tone, evidence};
+
+/// More suites than this do not fit across a screen.
+const MAX_COLUMNS: usize = 8;
+const NAME_COLUMNS: usize = 40;
+
+pub fn table(book: &Gradebook, view: View) -> Option<Table> {
+    if book.report.results.len() < 2 {
+        return None;
+    }
+    let fits = book.columns.len() <= MAX_COLUMNS && book.rows.len() <= view.max_rows();
+    if book.is_class() && fits {
+        return Some(students(book));
+    }
+    (book.columns.len() <= view.max_rows() / 4).then(|| suites(book))
+}
+
+fn students(book: &Gradebook) -> Table {
+    let suites = book.columns.iter().map(|column| Cell::right(column.suite));
+    let total = Cell::right(format!("Total/{}", points(book.max_total())));
+    let mut table =
+        Table::with_header([Cell::left("Student")].into_iter().chain(suites).chain([total]));
+    let mut namesakes = HashMap::<&str, usize>::new();
+    book.rows.iter().for_each(|row| *namesakes.entry(&row.student.name).or_default() += 1);
+    for row in &book.rows {
+        let mut name = evidence::clip(row.student.name.clone(), NAME_COLUMNS);
+        if let Some(id) =
+            row.student.id.as_ref().filter(|_| namesakes[row.student.name.as_str()] > 1)
+        {
+            name += &format!(" ({id})");
+        }
+        let mut cells = vec![Cell::left(name)];
+        cells.extend((0..book.columns.len()).map(|column| match row.counted.get(&column) {
+            Some(result) => {
+                let score = result.score.map_or("-".into(), points);
+                Cell::right(format!("{score} {:>3}", result.verdict)).toned(result.verdict)
+            }
+            None => Cell::right("-").toned(Tone::Faint),
+        }));
+        cells.push(match book.total(row) {
+            Some(total) => Cell::right(points(total)).toned(Tone::Strong),
+            None => Cell::right("no grade").toned(Tone::Fault),
+        });
+        cells.push(Cell::left(if row.is_late() { "late" } else { "" }).toned(Tone::Caution));
+        table.push(cells);
+    }
+    table
+}
+
+fn suites(book: &Gradebook) -> Table {
+    let results = &book.report.results;
+    let seen: Vec<Verdict> =
+        figures::tally(results.iter().map(|r| r.verdict)).into_keys().collect();
+    let header = seen.iter().map(|verdict| Cell::right(verdict.code()));
+    let mut table = Table::with_header(
+        [Cell::left("Suite")].into_iter().chain(header).chain([Cell::right("Mean")]),
+    );
+    let mut by_suite = HashMap::<&str, Vec<_>>::new();
+    results.iter().for_each(|result| by_suite.entry(&result.suite).or_default().push(result));
+    for column in &book.columns {
+        let Some(results) = by_suite.get(column.suite) else { continue };
+        let name = format!("{} {}", column.suite, column.title.unwrap_or(""));
+        let mut cells = vec![Cell::left(evidence::clip(name.trim_end().into(), NAME_COLUMNS))];
+        let counts = figures::tally(results.iter().map(|result| result.verdict));
+        cells.extend(seen.iter().map(|verdict| match counts.get(verdict) {
+            Some(count) => Cell::right(count.to_string()).toned(*verdict),
+            None => Cell::right("-").toned(Tone::Faint),
+        }));
+        let counted = results.iter().filter(|result| !result.attempt.superseded);
+        let scores: Vec<f64> = counted.filter_map(|result| result.score).collect();
+        let mean =
+            (!scores.is_empty()).then(|| points(scores.iter().sum::<f64>() / scores.len() as f64));
+        cells.push(Cell::right(format!(
+            "{}/{}",
+            mean.as_deref().unwrap_or("-"),
+            points(column.max_score)
+        )));
+        table.push(cells);
+    }
+    table
+}
