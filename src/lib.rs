@@ -3,7 +3,11 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("grader's sandbox needs Linux on x86-64 or aarch64; use WSL2, a container or a VM.");
 
+mod cache;
+
 mod cli;
+
+mod compare;
 
 mod config;
 
