@@ -19,6 +19,10 @@ mod reference;
 
 mod report;
 
+mod score;
+
+mod suite;
+
 mod text;
 
 pub use cli::main;

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -28,6 +29,40 @@ pub struct Suite {
     pub included: BTreeMap<String, Vec<NamedFile>>,
     /// What is odd or unsupported, for the user to read.
     pub warnings: Vec<String>,
+    /// Unsupported parts that only `verify` would have used.
+    pub unchecked: Vec<String>,
+    pub probes: Vec<Probe>,
+}
+
+impl Suite {
+    /// No cases yet, and every default.
+    pub fn new(id: impl Into<String>, origin: Origin) -> Self {
+        Self {
+            id: id.into(),
+            title: None,
+            origin,
+            limits: Limits::default(),
+            derived_time_limit: None,
+            allowances: Allowances::new(),
+            normalize: true,
+            cases: Vec::new(),
+            scoring: Group::default(),
+            checker: Checker::Compare(Comparison::Tokens(TokenRules::default())),
+            reference: None,
+            validators: Vec::new(),
+            generators: Vec::new(),
+            solutions: Vec::new(),
+            included: BTreeMap::new(),
+            warnings: Vec::new(),
+            unchecked: Vec::new(),
+            probes: Vec::new(),
+        }
+    }
+
+    /// An interactor can often judge from the input alone.
+    pub fn needs_answers(&self) -> bool {
+        !matches!(&self.checker, Checker::Program(checker) if checker.interactive)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +93,8 @@ pub struct Case {
     /// Replaces the suite's comparison for this case.
     pub comparison: Option<Comparison>,
     pub checker_args: Vec<String>,
+    /// By validator name. Those under the empty name go to every validator.
+    pub validator_args: BTreeMap<String, Vec<String>>,
     /// Arguments for the submission, and files placed in its working folder.
     pub args: Vec<String>,
     pub files: Vec<NamedFile>,
@@ -74,6 +111,7 @@ impl Case {
             sample: false,
             comparison: None,
             checker_args: Vec::new(),
+            validator_args: BTreeMap::new(),
             args: Vec::new(),
             files: Vec::new(),
             hint: None,
@@ -131,11 +169,65 @@ pub enum Award {
 }
 
 /// A node of the scoring tree. Only `score` and `suite` look inside.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Group {
+    /// Empty when reports do not list the group.
     pub name: String,
+    /// The full score, or 0 when there is no bound.
     pub points: f64,
+    /// Indices into `Suite::cases`: those of all its members, which are in order.
+    pub cases: Range<usize>,
     pub members: Vec<Member>,
+    pub worth: CaseWorth,
+    pub aggregation: Aggregation,
+    pub acceptance: Acceptance,
+    /// Whether a rejected member makes the later ones pointless.
+    pub stops: bool,
+    /// Earlier cases that must all be accepted for this group to run.
+    pub requires: Vec<Range<usize>>,
+}
+
+/// What each case directly in a group scores.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CaseWorth {
+    pub accepted: f64,
+    pub rejected: f64,
+    pub checker_points: CheckerPoints,
+}
+
+/// How `Award::Points` counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CheckerPoints {
+    #[default]
+    Ignored,
+    /// As they are, up to the case's worth.
+    Bounded,
+    /// As they are, and an accepted case must have some.
+    Unbounded,
+    /// This many earn the case's whole worth.
+    OutOf(f64),
+}
+
+/// How a group's score follows from its members' scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aggregation {
+    AllOrNothing,
+    #[default]
+    Sum,
+    Min,
+    Max,
+    Average,
+}
+
+/// Which members must be accepted for the group to count as accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Acceptance {
+    #[default]
+    All,
+    Any,
+    Always,
+    /// As `All`, and a rejected group scores nothing.
+    AllOrZero,
 }
 
 #[derive(Clone, Debug)]
@@ -155,7 +247,24 @@ pub enum Tool {
 
 #[derive(Clone, Debug)]
 pub struct Validator {
+    pub name: String,
     pub tool: Tool,
+    /// In an ICPC package only 42 means valid; elsewhere 0 does too.
+    pub needs_42: bool,
+}
+
+/// A case that tests the suite's own validators or checker, and on which nothing is graded.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub case: Case,
+    pub kind: ProbeKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ProbeKind {
+    InvalidInput,
+    InvalidOutput(Blob),
+    ValidOutput(Blob),
 }
 
 /// One `[[generate]]` table.
@@ -168,20 +277,52 @@ pub struct Generator {
     pub count: Option<u32>,
 }
 
+impl Generator {
+    /// The width of the number never depends on `count`, so raising it renames no case.
+    pub fn case_names(&self) -> impl Iterator<Item = String> {
+        (1..=self.count.unwrap_or(1)).map(|number| match self.count {
+            Some(_) => format!("{}-{number:02}", self.name),
+            None => self.name.clone(),
+        })
+    }
+}
+
 /// One of the suite's own solutions, with what it should get.
 #[derive(Clone, Debug)]
 pub struct LabelledSolution {
     /// Such as `wrong_answer/greedy.c`.
     pub name: String,
     pub program: Program,
-    /// Every case that runs gets one of these.
-    pub permitted: Vec<Verdict>,
-    /// Some case gets one of these, unless it is empty.
-    pub required: Vec<Verdict>,
+    pub expectations: Vec<Expectation>,
+    /// Whether a derived time limit must leave room for it.
+    pub sets_time_limit: bool,
 }
 
 impl LabelledSolution {
     pub fn is_accepted(&self) -> bool {
-        self.permitted == [Verdict::Accepted]
+        self.expectations.iter().any(|e| e.scope.is_none() && e.permitted == [Verdict::Accepted])
     }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    /// Absent when it is about the whole suite.
+    pub scope: Option<Scope>,
+    /// Every case gets one of these, unless it is empty.
+    pub permitted: Vec<Verdict>,
+    /// Some case gets one of these, unless it is empty.
+    pub required: Vec<Verdict>,
+    /// Whether anything is permitted after the first case with a required verdict.
+    pub lenient: bool,
+    pub score: Option<RangeInclusive<f64>>,
+    /// Part of the checker's message on some case.
+    pub message: Option<String>,
+}
+
+/// Some of a suite's cases.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub name: String,
+    /// Indices into `Suite::cases`.
+    pub cases: Vec<usize>,
 }

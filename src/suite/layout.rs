@@ -1,0 +1,203 @@
+//! Pairs inputs with answers, in the many ways that people name them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::tree::{Tree, split_name};
+use crate::model::{NamedFile, Result};
+
+/// Each input word with the answer word that goes with it.
+const INPUT_WORDS: [(&str, &str); 3] = [("input", "output"), ("inputs", "outputs"), ("in", "out")];
+const ANSWER_WORDS: [&str; 7] =
+    ["ans", "answer", "answers", "expected", "out", "output", "outputs"];
+/// The earlier wins: beside an `.ans`, an `.out` is only somebody's output.
+const ANSWER_EXTENSIONS: [&str; 8] =
+    ["ans", "a", "answer", "expected", "sol", "ok", "out", "output"];
+const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
+
+pub struct Pair<'a> {
+    pub name: String,
+    pub input: &'a NamedFile,
+    pub answer: Option<&'a NamedFile>,
+}
+
+#[derive(Default)]
+pub struct Pairing<'a> {
+    pub pairs: Vec<Pair<'a>>,
+    pub stray_answers: Vec<&'a NamedFile>,
+}
+
+/// Names that differ only in their extension pair first; the looser forms get what is left.
+pub fn pair<'a>(tree: &Tree, files: impl Iterator<Item = &'a NamedFile>) -> Result<Pairing<'a>> {
+    let mut inputs = Vec::new();
+    let mut answers: HashMap<&str, (usize, &NamedFile)> = HashMap::new();
+    for file in files {
+        let (stem, extension) = split_extension(&file.name);
+        match ANSWER_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension)) {
+            Some(rank) if answers.get(stem).is_some_and(|best| best.0 < rank) => {}
+            Some(rank) => drop(answers.insert(stem, (rank, file))),
+            None => inputs.push(file),
+        }
+    }
+    let (mut pairing, mut left) = (Pairing::default(), Vec::new());
+    for input in inputs {
+        let (stem, extension) = split_extension(&input.name);
+        let is_bare_input = || {
+            extension.is_empty()
+                && answers
+                    .get(stem)
+                    .is_some_and(|(_, a)| is_number(stem) || a.name.ends_with(['a', 'A']))
+        };
+        let answer =
+            (is_input_extension(extension) || is_bare_input()).then(|| answers.remove(stem));
+        match answer.flatten() {
+            Some((_, answer)) => {
+                pairing.pairs.push(Pair { name: stem.into(), input, answer: Some(answer) });
+            }
+            None => left.push(input),
+        }
+    }
+    left.extend(answers.into_values().map(|(_, file)| file));
+    left.sort_by_key(|file| &file.name);
+    pair_loosely(tree, left, &mut pairing)?;
+    Ok(pairing)
+}
+
+fn pair_loosely<'a>(tree: &Tree, files: Vec<&'a NamedFile>, found: &mut Pairing<'a>) -> Result<()> {
+    let mut by_key: BTreeMap<String, [Vec<(&NamedFile, bool)>; 2]> = BTreeMap::new();
+    for file in files {
+        if let Some(Reading { role, key, certain }) = read_name(&file.name) {
+            by_key.entry(key).or_default()[role as usize].push((file, certain));
+        }
+    }
+    for (name, [inputs, answers]) in by_key {
+        match (&inputs[..], &answers[..]) {
+            (&[(input, _)], &[(answer, _)]) => {
+                found.pairs.push(Pair { name, input, answer: Some(answer) });
+            }
+            ([], _) => found.stray_answers.extend(answers.iter().filter(|a| a.1).map(|a| a.0)),
+            (_, []) => found.pairs.extend(inputs.iter().filter(|i| i.1).map(|&(input, _)| {
+                let (stem, extension) = split_extension(&input.name);
+                let beside = answer_name(&input.name) == format!("{stem}.ans");
+                let name = if beside && is_input_extension(extension) { stem } else { &name };
+                Pair { name: name.into(), input, answer: None }
+            })),
+            ([first, second, ..], _) | (_, [first, second, ..]) => {
+                let cause =
+                    format!("this and `{}` both belong to the case `{name}`", second.0.name);
+                return Err(tree.error(&first.0.name, cause).with_remedy("rename or remove one"));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Input,
+    Answer,
+}
+
+struct Reading {
+    role: Role,
+    /// The name without the words that gave its role away.
+    key: String,
+    /// Whether the file must belong to a case, so that a missing partner is a mistake.
+    certain: bool,
+}
+
+fn read_name(name: &str) -> Option<Reading> {
+    let (folder, file) = split_name(name);
+    let (stem, extension) = split_extension(file);
+    let by_extension = match extension.to_ascii_lowercase().as_str() {
+        _ if file == "a.out" && folder.is_empty() => return None,
+        known if is_input_extension(known) => Some(Role::Input),
+        known if ANSWER_EXTENSIONS.contains(&known) => Some(Role::Answer),
+        "" | "txt" | "dat" => None,
+        number if is_number(number) => None,
+        _ => return None,
+    };
+    let stem = if is_number(extension) { file } else { stem };
+    let by_folder = folder.rsplit('/').find_map(role_of_word);
+    let by_word = role_word_in(stem, by_extension.or(by_folder));
+    let by_number = (extension.is_empty() && is_number(stem)).then_some(Role::Input);
+    let role = by_extension.or(by_word.map(|word| word.0)).or(by_folder).or(by_number)?;
+    let rest = match by_word {
+        Some((_, before, after)) if before.is_empty() => {
+            after.trim_start_matches(SEPARATORS).into()
+        }
+        Some((_, before, after)) => format!("{}{after}", before.trim_end_matches(SEPARATORS)),
+        None => stem.to_owned(),
+    };
+    let folders = folder.split('/').filter(|part| role_of_word(part).is_none());
+    let parts: Vec<&str> = folders.chain([rest.as_str()]).filter(|p| !p.is_empty()).collect();
+    let is_notes = stem.eq_ignore_ascii_case("readme");
+    let numbered = rest.is_empty() || rest.ends_with(|c: char| c.is_ascii_digit());
+    Some(Reading {
+        role,
+        key: if parts.is_empty() { "input".into() } else { parts.join("/") },
+        certain: by_extension.is_some() || (by_folder.is_some() && !is_notes) || numbered,
+    })
+}
+
+/// The first word in `stem` that names a role, with the text on either side of it.
+fn role_word_in(stem: &str, wanted: Option<Role>) -> Option<(Role, &str, &str)> {
+    let mut start = 0;
+    stem.split_inclusive(|c: char| !c.is_alphabetic()).find_map(|piece| {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
+        let (before, after) = (&stem[..start], &stem[start + word.len()..]);
+        start += piece.len();
+        let role = role_of_word(word).filter(|&role| wanted.is_none_or(|wanted| wanted == role));
+        role.map(|role| (role, before, after))
+    })
+}
+
+fn role_of_word(word: &str) -> Option<Role> {
+    if answer_word(word).is_some() {
+        return Some(Role::Input);
+    }
+    ANSWER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)).then_some(Role::Answer)
+}
+
+fn answer_word(input_word: &str) -> Option<&'static str> {
+    INPUT_WORDS.iter().find(|pair| pair.0.eq_ignore_ascii_case(input_word)).map(|pair| pair.1)
+}
+
+/// Where the answer to the input file `input` belongs, in the layout that its name suggests.
+pub fn answer_name(input: &str) -> String {
+    let (folder, file) = split_name(input);
+    let (stem, extension) = split_extension(file);
+    let folders = folder.split('/').filter(|part| !part.is_empty());
+    let new_folder: String = folders.map(|f| format!("{}/", answer_word(f).unwrap_or(f))).collect();
+    let file = match role_word_in(file, Some(Role::Input)) {
+        _ if is_input_extension(extension) => format!("{stem}.ans"),
+        Some((_, before, after)) => {
+            let word = &file[before.len()..file.len() - after.len()];
+            format!("{before}{}{after}", answer_word(word).unwrap_or(word))
+        }
+        None if new_folder.trim_end_matches('/') != folder => file.into(),
+        None => format!("{file}.a"),
+    };
+    new_folder + &file
+}
+
+/// In a folder of samples, or named like `sample-1`, and not filed as secret.
+pub fn is_sample(case_name: &str) -> bool {
+    let mut parts = case_name.split('/').take_while(|part| !part.eq_ignore_ascii_case("secret"));
+    parts.any(|part| {
+        let word = part.trim_matches(|c: char| c.is_ascii_digit() || SEPARATORS.contains(&c));
+        ["sample", "samples", "example", "examples"].iter().any(|s| s.eq_ignore_ascii_case(word))
+    })
+}
+
+fn is_input_extension(extension: &str) -> bool {
+    ["in", "inp", "input"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
+fn is_number(name: &str) -> bool {
+    let (_, last) = split_name(name);
+    !last.is_empty() && last.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((name, ""))
+}

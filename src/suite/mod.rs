@@ -1,0 +1,86 @@
+//! Reads folders, zips and the embedded suites into `Suite`s.
+
+mod catalog;
+mod groups;
+mod layout;
+mod order;
+mod plain;
+mod programs;
+mod settings;
+mod solutions;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod tree;
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::model::{ByteSize, Limits, Result, Suite};
+pub use catalog::{Catalog, Entry, Overrides};
+pub use layout::answer_name;
+use programs::Programs;
+use settings::Settings;
+use tree::Tree;
+
+const CHECKER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: ByteSize::mib(1024),
+    output: ByteSize::mib(64),
+};
+
+pub fn is_suite_folder(folder: &Path) -> bool {
+    [settings::FILE_NAME, "problem.yaml"].iter().any(|name| folder.join(name).is_file())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Demand {
+    /// Fit to grade on: it has cases, and each has its answer.
+    Complete,
+    /// As a setter has it before `grader gen`.
+    Draft,
+}
+
+fn read(
+    mut suite: Suite,
+    programs: Programs,
+    settings: &Settings,
+    demand: Demand,
+) -> Result<Suite> {
+    let keys = &settings.keys;
+    plain::read_cases(&mut suite, programs.tree)?;
+    suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
+    solutions::read(&mut suite, programs);
+    tools::apply(&mut suite, settings, programs)?;
+    suite.title = keys.title.clone().or(suite.title);
+    suite.normalize = keys.normalize.unwrap_or(true);
+    suite.allowances = settings.allowances.clone();
+    let time = keys.time_limit.as_ref().map(|time| time.get_ref().0);
+    let memory = keys.memory_limit.as_ref().map(|memory| *memory.get_ref());
+    Overrides { time, memory }.apply(&mut suite);
+    suite.limits.output = keys.output_limit.as_ref().map_or(suite.limits.output, |o| *o.get_ref());
+    if demand == Demand::Complete {
+        check_complete(&suite, programs.tree)?;
+    }
+    Ok(suite)
+}
+
+fn check_complete(suite: &Suite, tree: &Tree) -> Result<()> {
+    let remedy = |by_hand: String, can_generate: bool| match can_generate {
+        true => "run `grader gen`".into(),
+        false => by_hand,
+    };
+    if suite.cases.is_empty() {
+        let by_hand = "add files such as 1.in and 1.ans".into();
+        let error = tree.error("", "the suite has no case");
+        return Err(error.with_remedy(remedy(by_hand, !suite.generators.is_empty())));
+    }
+    let unanswered = suite.cases.iter().find(|case| case.answer.is_none());
+    let Some(case) = unanswered.filter(|_| suite.needs_answers()) else { return Ok(()) };
+    let is_input = |path| case.input.path().is_some_and(|input| Some(input) == path);
+    let input = tree.files().iter().find(|file| is_input(file.content.path()));
+    let input = input.map_or(&case.name, |file| &file.name);
+    let by_hand = format!("add `{}`", answer_name(input));
+    let error = tree.error(input, "this input has no answer file");
+    Err(error.with_remedy(remedy(by_hand, suite.reference.is_some())))
+}

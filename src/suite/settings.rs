@@ -1,0 +1,237 @@
+//! The keys of `suite.toml`, checked as far as they can be without the suite's other files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::config::{TomlFile, checked_allowances};
+use crate::language::Languages;
+use crate::model::{Allowance, Allowances, ByteSize, Error, Result, Seconds};
+use crate::{reference, text};
+
+pub const FILE_NAME: &str = "suite.toml";
+const MAX_GENERATED: u64 = 100_000;
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub file: TomlFile,
+    pub keys: Keys,
+    pub allowances: Allowances,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Keys {
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+    pub reference: Option<Spanned<String>>,
+    pub validator: Option<Spanned<String>>,
+    pub time_limit: Option<Spanned<Seconds>>,
+    pub memory_limit: Option<Spanned<ByteSize>>,
+    pub output_limit: Option<Spanned<ByteSize>>,
+    pub normalize: Option<bool>,
+    pub checker: Option<Spanned<CheckerTable>>,
+    pub generate: Vec<GenerateTable>,
+    pub group: Vec<GroupTable>,
+    allowance: BTreeMap<Spanned<String>, Allowance>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckerTable {
+    pub kind: Option<CheckerKind>,
+    pub tolerance: Option<Spanned<f64>>,
+    pub ignore_case: Option<Spanned<bool>>,
+    pub program: Option<Spanned<String>>,
+    pub args: Option<Spanned<Vec<Argument>>>,
+    pub interactive: Option<Spanned<bool>>,
+    pub passes: Option<Spanned<u32>>,
+    pub full_score: Option<Spanned<f64>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckerKind {
+    Tokens,
+    Lines,
+    Exact,
+    Float,
+    Testlib,
+    Icpc,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateTable {
+    pub name: Spanned<String>,
+    pub program: Option<Spanned<String>>,
+    #[serde(default)]
+    pub args: Vec<Argument>,
+    pub count: Option<Spanned<u32>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: Spanned<String>,
+    pub points: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub scoring: Scoring,
+    #[serde(default)]
+    pub requires: Vec<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    All,
+    Sum,
+    Min,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "an argument is a string or a whole number")]
+pub enum Argument {
+    Text(String),
+    Number(i64),
+}
+
+pub fn arguments(list: &[Argument]) -> Vec<String> {
+    let text = |argument: &Argument| match argument {
+        Argument::Text(text) => text.clone(),
+        Argument::Number(number) => number.to_string(),
+    };
+    list.iter().map(text).collect()
+}
+
+/// A case's or a group's name as people write it, without `data/` and stray slashes.
+pub fn bare_name(name: &Spanned<String>) -> &str {
+    let name = name.get_ref().trim_start_matches("./").trim_end_matches('/');
+    name.strip_prefix("data/").unwrap_or(name)
+}
+
+pub fn builtin_id(name: &Spanned<String>) -> Option<&str> {
+    name.get_ref().strip_prefix("builtin:")
+}
+
+impl CheckerTable {
+    /// A tolerance alone says enough.
+    pub fn kind(&self) -> CheckerKind {
+        let implied = self.tolerance.as_ref().map(|_| CheckerKind::Float);
+        self.kind.or(implied).unwrap_or(CheckerKind::Tokens)
+    }
+}
+
+impl Settings {
+    pub fn parse(file: TomlFile, languages: &Languages) -> Result<Self> {
+        let mut keys: Keys = file.parse()?;
+        let allowances = checked_allowances(&file, languages, std::mem::take(&mut keys.allowance))?;
+        let settings = Self { file, keys, allowances };
+        settings.check_limits()?;
+        settings.check_builtins()?;
+        settings.keys.checker.iter().try_for_each(|table| settings.check_checker(table))?;
+        settings.check_generators()?;
+        settings.check_groups()?;
+        Ok(settings)
+    }
+
+    pub fn error<T>(&self, value: &Spanned<T>, cause: impl Into<String>) -> Error {
+        self.file.error_at(value.span(), cause)
+    }
+
+    /// Fails with `cause` when the key is given and `holds` is false of its value.
+    fn require<T>(
+        &self,
+        key: &Option<Spanned<T>>,
+        holds: impl Fn(&T) -> bool,
+        cause: &str,
+    ) -> Result<()> {
+        key.iter().find(|v| !holds(v.get_ref())).map_or(Ok(()), |v| Err(self.error(v, cause)))
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let Keys { time_limit, memory_limit, output_limit, .. } = &self.keys;
+        let (time, memory) = (Duration::from_millis(1), ByteSize::mib(1));
+        self.require(time_limit, |t| t.0 >= time, "`time_limit` is at least 1ms")?;
+        self.require(memory_limit, |&m| m >= memory, "`memory_limit` is at least 1MiB")?;
+        self.require(output_limit, |size| size.0 > 0, "`output_limit` must be above 0")
+    }
+
+    fn check_builtins(&self) -> Result<()> {
+        let generators = self.keys.generate.iter().map(|table| &table.program);
+        for name in
+            [&self.keys.reference, &self.keys.validator].into_iter().chain(generators).flatten()
+        {
+            if let Some(id) = builtin_id(name).filter(|id| reference::find(id).is_none()) {
+                let ids = reference::ids();
+                let cause =
+                    format!("unknown built-in problem `{id}`, expected one of {}", ids.join(", "));
+                return Err(Error {
+                    remedy: text::did_you_mean(id, ids),
+                    ..self.error(name, cause)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_checker(&self, spanned: &Spanned<CheckerTable>) -> Result<()> {
+        use CheckerKind::{Float, Icpc, Testlib, Tokens};
+        let table = spanned.get_ref();
+        let kind = table.kind();
+        let runs = matches!(kind, Testlib | Icpc);
+        let needs_program = |key| format!("`{key}` needs kind = \"testlib\" or \"icpc\"");
+        self.require(&table.program, |_| runs, &needs_program("program"))?;
+        self.require(&table.args, |_| runs, &needs_program("args"))?;
+        self.require(&table.interactive, |&on| runs || !on, &needs_program("interactive"))?;
+        self.require(&table.full_score, |_| runs, &needs_program("full_score"))?;
+        let positive = |score: &f64| score.is_finite() && *score > 0.0;
+        self.require(&table.full_score, positive, "`full_score` must be above 0")?;
+        self.require(&table.passes, |_| kind == Icpc, "`passes` needs kind = \"icpc\"")?;
+        self.require(&table.passes, |n| (1..=1000).contains(n), "`passes` is from 1 to 1000")?;
+        self.require(&table.tolerance, |_| kind == Float, "`tolerance` needs kind = \"float\"")?;
+        let sound = |tolerance: &f64| tolerance.is_finite() && *tolerance >= 0.0;
+        self.require(&table.tolerance, sound, "`tolerance` is a number from 0 up")?;
+        let cause = "`ignore_case` needs kind = \"tokens\" or \"float\"";
+        self.require(&table.ignore_case, |_| matches!(kind, Tokens | Float), cause)?;
+        if runs && table.program.is_none() {
+            return Err(self.error(spanned, "this kind of checker needs a `program`"));
+        }
+        Ok(())
+    }
+
+    fn check_generators(&self) -> Result<()> {
+        let mut total = 0;
+        for table in &self.keys.generate {
+            let is_plain = |part: &str| {
+                !part.is_empty() && !part.starts_with('.') && !part.contains(char::is_control)
+            };
+            if !bare_name(&table.name).split('/').all(is_plain) {
+                let cause = format!("`{}` is not a case name such as `secret/random`", table.name);
+                return Err(self.error(&table.name, cause));
+            }
+            self.require(&table.count, |&count| count > 0, "`count` is at least 1")?;
+            total += table.count.as_ref().map_or(1, |count| u64::from(*count.get_ref()));
+            if total > MAX_GENERATED {
+                let cause = format!("a suite may generate {MAX_GENERATED} cases at most");
+                return Err(self.error(&table.name, cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_groups(&self) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for table in &self.keys.group {
+            let in_range = |points: &f64| (0.0..=1e9).contains(points);
+            self.require(&table.points, in_range, "`points` is a number from 0 up")?;
+            if !seen.insert(bare_name(&table.name)) {
+                return Err(self.error(&table.name, format!("`{}` is a group twice", table.name)));
+            }
+        }
+        Ok(())
+    }
+}

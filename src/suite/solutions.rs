@@ -1,0 +1,74 @@
+//! The solutions under `submissions/`, and what each folder says that they should get.
+
+use super::programs::{Programs, Stated};
+use super::tree::{Tree, split_name};
+use crate::model::{Expectation, LabelledSolution, Suite, Verdict};
+use crate::score;
+
+pub const FOLDER: &str = "submissions";
+
+/// A package's `RTE` covers running out of memory and printing too much.
+pub const CRASHES: [Verdict; 3] =
+    [Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit];
+
+/// The names of the solutions, such as `accepted/fast.c`.
+pub fn names(tree: &Tree) -> Vec<&str> {
+    let programs = tree.children(FOLDER).into_iter().flat_map(|label| tree.children(label));
+    let is_notes = |name: &&str| split_name(name).1.to_lowercase().starts_with("readme");
+    programs.filter(|name| !is_notes(name)).map(|name| &name[FOLDER.len() + 1..]).collect()
+}
+
+/// Adds the solution to the suite, or notes why it cannot be checked.
+pub fn add(
+    suite: &mut Suite,
+    programs: Programs,
+    name: &str,
+    stated: Stated,
+    expectations: Vec<Expectation>,
+    sets_time_limit: bool,
+) {
+    let path = format!("{FOLDER}/{name}");
+    let cause = match programs.read(&path, stated) {
+        Ok(_) if expectations.is_empty() => "its folder names no verdict".into(),
+        Ok(program) => {
+            let name = name.into();
+            let solution = LabelledSolution { name, program, expectations, sets_time_limit };
+            return suite.solutions.push(solution);
+        }
+        Err(error) => error.cause,
+    };
+    suite.unchecked.push(format!("{path} is not run: {cause}"));
+}
+
+/// Reads the solutions of a suite that is no ICPC package.
+pub fn read(suite: &mut Suite, programs: Programs) {
+    for name in names(programs.tree) {
+        let label = split_name(name).0;
+        let expectations = by_first_failure(label, suite).into_iter().collect();
+        add(suite, programs, name, Stated::default(), expectations, label == "accepted");
+    }
+}
+
+/// The folder `label` names the solution's verdict, which is that of its first failed case.
+pub fn by_first_failure(label: &str, suite: &Suite) -> Option<Expectation> {
+    use Verdict::*;
+    let required = match label {
+        "accepted" => return Some(Expectation { permitted: vec![Accepted], ..Default::default() }),
+        "partially_accepted" => {
+            let most = Some(score::maximum(suite)).filter(|&most| most > 0.0);
+            let score = Some(1e-5..=most.map_or(f64::INFINITY, |most| most - 1e-5));
+            return Some(Expectation { score, ..Default::default() });
+        }
+        "wrong_answer" => vec![WrongAnswer],
+        "time_limit_exceeded" => vec![TimeLimit],
+        "memory_limit_exceeded" => vec![MemoryLimit],
+        "output_limit_exceeded" => vec![OutputLimit],
+        "run_time_error" | "runtime_error" => CRASHES.into(),
+        "compile_error" | "compiler_error" => vec![CompileError],
+        "brute_force" => [&CRASHES[..], &[TimeLimit]].concat(),
+        "rejected" => [&CRASHES[..], &[TimeLimit, WrongAnswer]].concat(),
+        _ => return None,
+    };
+    let permitted = [&[Accepted], &required[..]].concat();
+    Some(Expectation { permitted, required, lenient: true, ..Default::default() })
+}

@@ -1,0 +1,109 @@
+//! Turns what `suite.toml` names into a checker, a reference, a validator and generators.
+
+use toml::Spanned;
+
+use super::programs::Programs;
+use super::settings::{CheckerKind, CheckerTable, Settings, arguments, bare_name, builtin_id};
+use crate::model::{
+    Checker, CheckerProgram, Comparison, Convention, Error, Generator, Program, Result, Suite,
+    TokenRules, Tool, Validator,
+};
+use crate::text;
+
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Result<()> {
+    let reader = Reader { settings, programs };
+    let keys = &settings.keys;
+    if let Some(table) = keys.checker.as_ref().map(Spanned::get_ref) {
+        suite.checker = reader.checker(table)?;
+        let args = table.args.as_ref().map(|args| arguments(args.get_ref())).unwrap_or_default();
+        for case in suite.cases.iter_mut().chain(suite.probes.iter_mut().map(|p| &mut p.case)) {
+            (case.comparison, case.checker_args) = (None, args.clone());
+        }
+    }
+    suite.reference = keys.reference.as_ref().map(|name| reader.tool(name)).transpose()?;
+    let builtin = suite.reference.clone().filter(|tool| matches!(tool, Tool::Builtin(_)));
+    if let Some(name) = keys.validator.as_ref().or(builtin.as_ref().and(keys.reference.as_ref())) {
+        let tool = reader.tool(name)?;
+        suite.validators.push(Validator { name: name.to_string(), tool, needs_42: false });
+    }
+    let mut names = std::collections::BTreeSet::new();
+    for table in &keys.generate {
+        let tool = match (&table.program, &builtin) {
+            (Some(name), _) => reader.tool(name)?,
+            (None, Some(builtin)) => builtin.clone(),
+            (None, None) => return Err(settings.error(&table.name, "this table needs a `program`")),
+        };
+        let generator = Generator {
+            name: bare_name(&table.name).into(),
+            tool,
+            args: arguments(&table.args),
+            count: table.count.as_ref().map(|count| *count.get_ref()),
+        };
+        if let Some(name) = generator.case_names().find(|name| !names.insert(name.clone())) {
+            return Err(settings.error(&table.name, format!("`{name}` is generated twice")));
+        }
+        suite.generators.push(generator);
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    settings: &'a Settings,
+    programs: Programs<'a>,
+}
+
+impl Reader<'_> {
+    fn tool(&self, name: &Spanned<String>) -> Result<Tool> {
+        match builtin_id(name) {
+            Some(id) => Ok(Tool::Builtin(id.into())),
+            None => self.program(name).map(Tool::Program),
+        }
+    }
+
+    fn program(&self, name: &Spanned<String>) -> Result<Program> {
+        let tree = self.programs.tree;
+        let path = name.get_ref().replace('\\', "/");
+        let path = path.trim_start_matches("./").trim_end_matches('/');
+        if path.is_empty() || (tree.get(path).is_none() && tree.under(path).is_empty()) {
+            let files = tree.files().iter().map(|file| file.name.as_str());
+            let error = self.settings.error(name, format!("the suite has no file `{name}`"));
+            return Err(Error { remedy: text::did_you_mean(path, files), ..error });
+        }
+        let located = |error: Error| Error {
+            remedy: error.remedy,
+            ..self.settings.error(name, format!("cannot use `{name}`: {}", error.cause))
+        };
+        self.programs.read_tool(path).map_err(located)
+    }
+
+    fn checker(&self, table: &CheckerTable) -> Result<Checker> {
+        fn value<T: Copy>(key: &Option<Spanned<T>>) -> Option<T> {
+            key.as_ref().map(|value| *value.get_ref())
+        }
+        let kind = table.kind();
+        if let Some(name) = &table.program {
+            let is_icpc = kind == CheckerKind::Icpc;
+            return Ok(Checker::Program(CheckerProgram {
+                program: self.program(name)?,
+                convention: if is_icpc { Convention::Icpc } else { Convention::Testlib },
+                interactive: value(&table.interactive).unwrap_or(false),
+                max_passes: value(&table.passes).unwrap_or(1),
+                limits: super::CHECKER_LIMITS,
+            }));
+        }
+        let tolerance = (kind == CheckerKind::Float)
+            .then(|| value(&table.tolerance).unwrap_or(DEFAULT_TOLERANCE));
+        Ok(Checker::Compare(match kind {
+            CheckerKind::Lines => Comparison::Lines,
+            CheckerKind::Exact => Comparison::Exact,
+            _ => Comparison::Tokens(TokenRules {
+                ignore_case: value(&table.ignore_case).unwrap_or(false),
+                exact_spacing: false,
+                absolute_tolerance: tolerance,
+                relative_tolerance: tolerance,
+            }),
+        }))
+    }
+}

@@ -1,0 +1,135 @@
+//! A suite's files by relative name, whether they lie in a folder or in the binary.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::model::{Blob, Error, NamedFile, Result};
+use crate::text;
+
+pub type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
+
+/// By suite id. `build.rs` writes the list.
+pub static EMBEDDED: &[(&str, EmbeddedFiles)] =
+    include!(concat!(env!("OUT_DIR"), "/embedded_suites.rs"));
+
+/// Far above any real suite; it stops a walk of a whole home folder given by mistake.
+const MAX_FILES: usize = 500_000;
+
+#[derive(Clone, Debug)]
+pub struct Tree {
+    /// What messages put before a file's name.
+    pub shown: PathBuf,
+    /// Sorted by name.
+    files: Vec<NamedFile>,
+}
+
+impl Tree {
+    pub fn new(shown: PathBuf, mut files: Vec<NamedFile>) -> Self {
+        files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Self { shown, files }
+    }
+
+    pub fn embedded(id: &str, files: EmbeddedFiles) -> Self {
+        let file = |&(name, bytes): &(&str, &'static [u8])| NamedFile {
+            name: name.into(),
+            content: Blob::Embedded(bytes),
+        };
+        Self::new(Path::new("<built-in>").join(id), files.iter().map(file).collect())
+    }
+
+    /// Follows links: packages use them to share cases between groups.
+    pub fn read(folder: &Path, shown: PathBuf) -> Result<Self> {
+        let prefix = folder.join("").as_os_str().len();
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        let mut files = Vec::new();
+        for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name().as_bytes())) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    if path.file_name().is_some_and(|name| is_clutter(name.as_bytes())) {
+                        continue;
+                    }
+                    let cause =
+                        error.io_error().map_or("a loop of links".into(), |e| e.to_string());
+                    return Err(Error::input(format!("cannot read: {cause}")).in_file(path));
+                }
+            };
+            if entry.file_type().is_file() {
+                let relative = &entry.path().as_os_str().as_bytes()[prefix..];
+                let name = std::str::from_utf8(relative)
+                    .map_or_else(|_| text::decode(relative).into_owned(), String::from);
+                files.push(NamedFile { name, content: Blob::file(entry.into_path()) });
+            }
+            if files.len() > MAX_FILES {
+                let cause = format!("a suite may hold {MAX_FILES} files at most");
+                return Err(Error::input(cause).in_file(shown));
+            }
+        }
+        Ok(Self::new(shown, files))
+    }
+
+    pub fn files(&self) -> &[NamedFile] {
+        &self.files
+    }
+
+    pub fn get(&self, name: &str) -> Option<&NamedFile> {
+        let found = self.files.binary_search_by(|file| file.name.as_str().cmp(name));
+        found.ok().map(|index| &self.files[index])
+    }
+
+    /// Every file below `folder`, at any depth.
+    pub fn under(&self, folder: &str) -> &[NamedFile] {
+        if folder.is_empty() {
+            return &self.files;
+        }
+        let prefix = format!("{folder}/");
+        let rest = &self.files[self.files.partition_point(|file| file.name < prefix)..];
+        &rest[..rest.partition_point(|file| file.name.starts_with(&prefix))]
+    }
+
+    /// The same files, named relative to `folder`.
+    pub fn contents(&self, folder: &str) -> Vec<NamedFile> {
+        let renamed = |file: &NamedFile| NamedFile {
+            name: file.name[folder.len()..].trim_start_matches('/').into(),
+            content: file.content.clone(),
+        };
+        self.under(folder).iter().map(renamed).collect()
+    }
+
+    /// The full names of the files and folders directly in `folder`.
+    pub fn children(&self, folder: &str) -> Vec<&str> {
+        let start = if folder.is_empty() { 0 } else { folder.len() + 1 };
+        let mut names = Vec::new();
+        for NamedFile { name, .. } in self.under(folder) {
+            names.push(&name[..name[start..].find('/').map_or(name.len(), |at| start + at)]);
+        }
+        names.dedup();
+        names
+    }
+
+    /// An error about the file or folder `name`.
+    pub fn error(&self, name: &str, cause: impl Into<String>) -> Error {
+        let path = if name.is_empty() { self.shown.clone() } else { self.shown.join(name) };
+        Error::input(cause).in_file(path)
+    }
+}
+
+/// What editors, archivers and interpreters leave behind.
+pub fn is_clutter(name: &[u8]) -> bool {
+    (name.starts_with(b".") && name != b".timelimit")
+        || name.ends_with(b"~")
+        || matches!(name, b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini")
+}
+
+/// The folder and the last part of a name.
+pub fn split_name(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or(("", name))
+}
+
+/// Whether `name` is `folder` or lies below it.
+pub fn is_within(name: &str, folder: &str) -> bool {
+    name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
