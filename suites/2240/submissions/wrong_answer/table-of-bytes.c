@@ -1,0 +1,16 @@
+// Counts past 255 wrap round.
+#include <stdio.h>
+
+int main(void) {
+    int seconds, moves, answer = 0;
+    unsigned char caught[31] = {0};
+    if (scanf("%d %d", &seconds, &moves) != 2) return 1;
+    for (int second = 0, tree; second < seconds && scanf("%d", &tree) == 1; second++)
+        for (int used = moves; used >= 0; used--) {
+            if (used > 0 && caught[used - 1] > caught[used]) caught[used] = caught[used - 1];
+            if (used % 2 + 1 == tree) caught[used]++;
+        }
+    for (int used = 0; used <= moves; used++)
+        if (caught[used] > answer) answer = caught[used];
+    printf("%d\n", answer);
+}
