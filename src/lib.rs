@@ -5,6 +5,8 @@ compile_error!("grader's sandbox needs Linux on x86-64 or aarch64; use WSL2, a c
 
 mod cache;
 
+mod archive;
+
 mod cli;
 
 mod compare;

@@ -9,6 +9,8 @@ use super::{Program, Suite, Verdict};
 pub struct Submission {
     /// Starts with the argument it was found under, and continues past an archive's name.
     pub path: String,
+    /// `path` without the argument, so the same wherever the files were checked out.
+    pub relative_path: String,
     pub program: Program,
     pub suite: Arc<Suite>,
     pub student: Option<Student>,
