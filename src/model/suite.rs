@@ -202,6 +202,8 @@ pub enum CheckerPoints {
     Ignored,
     /// As they are, up to the case's worth.
     Bounded,
+    /// As they are.
+    Free,
     /// As they are, and an accepted case must have some.
     Unbounded,
     /// This many earn the case's whole worth.

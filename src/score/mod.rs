@@ -39,6 +39,34 @@ pub fn total(suite: &Suite, results: &[CaseResult]) -> Total {
     Total { verdict, score: Some(rounded(score)), groups }
 }
 
+/// The total for a program that was run on every case, as if it had been spared the pointless ones.
+pub fn total_of_all(suite: &Suite, results: &[CaseResult]) -> Total {
+    total(suite, &without_pointless(suite, results))
+}
+
+fn without_pointless(suite: &Suite, results: &[CaseResult]) -> Vec<CaseResult> {
+    let mut known = Vec::with_capacity(results.len());
+    for (index, result) in results.iter().enumerate() {
+        let skipped =
+            || CaseResult::unmeasured(result.name.clone(), result.sample, Verdict::Skipped);
+        known.push(Some(if is_needed(suite, index, &known) { result.clone() } else { skipped() }));
+    }
+    known.into_iter().flatten().collect()
+}
+
+/// The names that `Total::groups` will have.
+pub fn group_names(suite: &Suite) -> Vec<&str> {
+    let (mut names, mut pending) = (Vec::new(), vec![&suite.scoring]);
+    while let Some(group) = pending.pop() {
+        names.extend(Some(group.name.as_str()).filter(|name| !name.is_empty()));
+        pending.extend(group.members.iter().rev().filter_map(|member| match member {
+            Member::Case(_) => None,
+            Member::Group(inner) => Some(inner),
+        }));
+    }
+    names
+}
+
 /// False once an earlier known result makes the case pointless. Later results never matter.
 pub fn is_needed(suite: &Suite, index: usize, results: &[Option<CaseResult>]) -> bool {
     let results = &results[..index.min(results.len())];
@@ -118,7 +146,7 @@ fn score_case(result: Option<&CaseResult>, worth: CaseWorth) -> Scored {
         (None, _) | (_, CheckerPoints::Ignored) if accepted => worth.accepted,
         (None, _) | (_, CheckerPoints::Ignored) => worth.rejected,
         (Some(Award::Share(share)), _) => worth.accepted * share.clamp(0.0, 1.0),
-        (Some(Award::Points(points)), CheckerPoints::Unbounded) => points,
+        (Some(Award::Points(points)), CheckerPoints::Free | CheckerPoints::Unbounded) => points,
         (Some(Award::Points(points)), CheckerPoints::Bounded) => points.min(worth.accepted),
         (Some(Award::Points(points)), CheckerPoints::OutOf(most)) => {
             worth.accepted * (points / most).clamp(0.0, 1.0)

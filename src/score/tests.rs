@@ -32,17 +32,6 @@ fn results(codes: &str) -> Vec<CaseResult> {
     codes.split(' ').map(result).collect()
 }
 
-/// The results of one job that takes the cases in order.
-fn swept(suite: &Suite, all: &[CaseResult]) -> Vec<CaseResult> {
-    let mut known: Vec<Option<CaseResult>> = all.iter().cloned().map(Some).collect();
-    for index in 0..known.len() {
-        if !is_needed(suite, index, &known) {
-            known[index] = results("SKIP").pop();
-        }
-    }
-    known.into_iter().flatten().collect()
-}
-
 #[test]
 fn thirds_add_up_to_the_whole() {
     let suite = suite_of(vec![leaf(0..3, Aggregation::Sum, 100.0, 100.0 / 3.0)]);
@@ -66,7 +55,7 @@ fn a_failure_stops_its_own_group_and_those_that_require_it() {
         [0..2, 2..4, 4..6].map(|cases| leaf(cases, Aggregation::AllOrNothing, 10.0, 5.0)).into();
     groups[2].requires.push(0..2);
     let suite = suite_of(groups);
-    let run = swept(&suite, &results("WA AC AC AC AC AC"));
+    let run = without_pointless(&suite, &results("WA AC AC AC AC AC"));
     assert_eq!(run, results("WA SKIP AC AC SKIP SKIP"));
     let scores: Vec<f64> = total(&suite, &run).groups.iter().map(|group| group.score).collect();
     assert_eq!(scores, [0.0, 10.0, 0.0]);
@@ -111,7 +100,7 @@ proptest! {
         suite.scoring.stops = root_stops;
         let all = results(&passes.map(|pass| if pass { "AC" } else { "WA" }).join(" "));
         let partial: Vec<_> = all.iter().zip(known).map(|(r, known)| known.then(|| r.clone())).collect();
-        for (index, result) in swept(&suite, &all).iter().enumerate() {
+        for (index, result) in without_pointless(&suite, &all).iter().enumerate() {
             prop_assert!(is_needed(&suite, index, &partial) || result.verdict == Verdict::Skipped);
         }
     }

@@ -13,11 +13,11 @@ use super::order::natural_order;
 use super::programs::Programs;
 use super::settings::{self, Settings};
 use super::tree::{self, EMBEDDED, Tree};
-use super::{Demand, groups, layout, plain};
+use super::{Demand, groups, layout, package, plain};
 use crate::config::{Config, TomlFile};
 use crate::language::Languages;
-use crate::model::{Allowances, ByteSize, Error, NamedFile, Origin, Result, Suite};
-use crate::text;
+use crate::model::{Allowances, Blob, ByteSize, Error, NamedFile, Origin, Result, Suite};
+use crate::{archive, text};
 
 /// Replacements for a suite's base limits.
 #[derive(Clone, Copy, Debug, Default)]
@@ -150,7 +150,8 @@ impl Catalog {
             // A zip is opened only when it is needed.
             Origin::Archive(_) | Origin::Samples => Settings::default(),
         };
-        let (title, aliases) = (settings.keys.title.clone(), settings.keys.aliases.clone());
+        let title = settings.keys.title.clone().or_else(|| package_title(&origin));
+        let aliases = settings.keys.aliases.clone();
         Ok(Entry { id, title, aliases, origin, settings: Arc::new(settings) })
     }
 
@@ -209,7 +210,7 @@ impl Catalog {
         let root = temporary.path().to_owned();
         self.keep_private(&root);
         self.state().extractions.push(temporary);
-        Err(Error::input("a suite cannot be read from a zip yet").in_file(zip))?;
+        archive::extract(zip, &root)?;
         Ok(match &entries_in(&root)?[..] {
             [only] if only.is_dir() && !only.ends_with("sample") && !only.ends_with("secret") => {
                 only.clone()
@@ -217,6 +218,13 @@ impl Catalog {
             _ => root,
         })
     }
+}
+
+fn package_title(origin: &Origin) -> Option<String> {
+    let Origin::Folder(folder) = origin else { return None };
+    let path = Some(folder.join(package::FILE_NAME)).filter(|path| path.is_file())?;
+    let file = NamedFile { name: package::FILE_NAME.into(), content: Blob::file(path) };
+    package::title(&Tree::new(folder.clone(), vec![file]))
 }
 
 fn embedded(id: &str) -> tree::EmbeddedFiles {

@@ -4,6 +4,7 @@ mod catalog;
 mod groups;
 mod layout;
 mod order;
+mod package;
 mod plain;
 mod programs;
 mod settings;
@@ -30,7 +31,7 @@ const CHECKER_LIMITS: Limits = Limits {
 };
 
 pub fn is_suite_folder(folder: &Path) -> bool {
-    [settings::FILE_NAME, "problem.yaml"].iter().any(|name| folder.join(name).is_file())
+    [settings::FILE_NAME, package::FILE_NAME].iter().any(|name| folder.join(name).is_file())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +49,13 @@ fn read(
     demand: Demand,
 ) -> Result<Suite> {
     let keys = &settings.keys;
-    plain::read_cases(&mut suite, programs.tree)?;
-    suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
-    solutions::read(&mut suite, programs);
+    if !package::read(&mut suite, programs)? {
+        plain::read_cases(&mut suite, programs.tree)?;
+        suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
+        solutions::read(&mut suite, programs);
+    } else if let Some(table) = keys.group.first() {
+        return Err(settings.error(&table.name, "an ICPC package sets its groups in data/"));
+    }
     tools::apply(&mut suite, settings, programs)?;
     suite.title = keys.title.clone().or(suite.title);
     suite.normalize = keys.normalize.unwrap_or(true);

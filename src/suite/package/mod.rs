@@ -1,0 +1,134 @@
+//! ICPC (Kattis) problem packages: legacy, 2023-07-draft and 2025-09.
+
+mod cases;
+mod constants;
+mod expectations;
+mod problem;
+mod scoring;
+#[cfg(test)]
+mod tests;
+mod yaml;
+
+use super::programs::Programs;
+use super::tree::{Tree, split_name};
+use crate::language::extension_of;
+use crate::model::{
+    Checker, CheckerProgram, Comparison, Convention, Result, Suite, TokenRules, Tool, Validator,
+};
+use problem::{Problem, Version};
+
+pub const FILE_NAME: &str = "problem.yaml";
+
+/// The problem's name. A mistake in the file waits until the package is loaded.
+pub fn title(tree: &Tree) -> Option<String> {
+    problem::title(&yaml::read(tree, FILE_NAME).ok()??)
+}
+
+/// Fills in `suite`, and returns false when the tree is no package.
+pub fn read(suite: &mut Suite, programs: Programs) -> Result<bool> {
+    let Some(root) = yaml::read(programs.tree, FILE_NAME)? else { return Ok(false) };
+    let problem = problem::read(&root, programs.tree, suite)?;
+    let substituted = root.get("constants").map(|c| constants::substitute(programs.tree, c));
+    let substituted = substituted.transpose()?;
+    let tree = substituted.as_ref().unwrap_or(programs.tree);
+    let programs = Programs { tree, ..programs };
+    if !tree.under("static_validator").is_empty() {
+        return Err(tree.error("static_validator", "static validators are not supported"));
+    }
+    suite.checker = checker(programs, &problem, suite)?;
+    let data = cases::read(tree, &problem, suite)?;
+    scoring::read(&data, &problem, suite)?;
+    read_validators(programs, suite);
+    read_included(programs, suite);
+    expectations::read(programs, problem.version, suite)?;
+    Ok(true)
+}
+
+/// Our id for one of the format's language codes. Most are the same.
+fn language_id(code: &str) -> &str {
+    match code {
+        "python3" | "python3numpy" => "python",
+        other => other,
+    }
+}
+
+/// The programs in `folder`, without the headers and notes that lie between them.
+fn programs_in<'a>(programs: Programs<'a>, folder: &str) -> Vec<&'a str> {
+    let is_aside = |name: &str| {
+        let extension = extension_of(name).unwrap_or_default();
+        let is_header = programs.languages.iter().any(|row| row.headers.contains(&extension));
+        is_header || split_name(name).1.to_lowercase().starts_with("readme")
+    };
+    programs.tree.children(folder).into_iter().filter(|name| !is_aside(name)).collect()
+}
+
+fn checker(programs: Programs, problem: &Problem, suite: &mut Suite) -> Result<Checker> {
+    let tree = programs.tree;
+    // The drafts put the program in a folder of its own inside the folder.
+    let found = match programs_in(programs, "output_validator")[..] {
+        [] => programs_in(programs, "output_validators"),
+        [only] if tree.get(only).is_none() => vec![only],
+        _ => vec!["output_validator"],
+    };
+    let is_needed =
+        problem.custom_validation.is_some() || problem.interactive || problem.passes > 1;
+    let default = Comparison::Tokens(TokenRules { ignore_case: true, ..TokenRules::default() });
+    match found[..] {
+        [] if is_needed => {
+            let cause = "this problem needs an output validator, but the package has none";
+            Err(problem
+                .custom_validation
+                .as_ref()
+                .map_or(tree.error(FILE_NAME, cause), |n| n.error(cause)))
+        }
+        [] => Ok(Checker::Compare(default)),
+        [name, ..] if problem.version == Version::Legacy && !is_needed => {
+            let cause = "not used, because problem.yaml does not say `validation: custom`";
+            suite.warnings.push(tree.error(name, cause).to_string());
+            Ok(Checker::Compare(default))
+        }
+        [name] => Ok(Checker::Program(CheckerProgram {
+            program: programs.read_tool(name)?,
+            convention: Convention::Icpc,
+            interactive: problem.interactive,
+            max_passes: problem.passes,
+            limits: problem.checker_limits,
+        })),
+        _ => {
+            Err(tree.error("output_validators", "more than one output validator is not supported"))
+        }
+    }
+}
+
+fn read_validators(programs: Programs, suite: &mut Suite) {
+    let folders = ["input_validators", "input_format_validators"];
+    for path in folders.into_iter().flat_map(|folder| programs_in(programs, folder)) {
+        match programs.read_tool(path) {
+            Ok(program) => {
+                let name = split_name(path).1.into();
+                suite.validators.push(Validator {
+                    name,
+                    tool: Tool::Program(program),
+                    needs_42: true,
+                });
+            }
+            Err(error) => suite.unchecked.push(format!("{path} is not run: {}", error.cause)),
+        }
+    }
+    if !programs.tree.under("answer_validators").is_empty() {
+        suite
+            .unchecked
+            .push("answer_validators are not run: they are not part of the format".into());
+    }
+}
+
+fn read_included(programs: Programs, suite: &mut Suite) {
+    for folder in programs.tree.children("include") {
+        let files = programs.tree.contents(folder);
+        let id = language_id(split_name(folder).1);
+        if id == "python" {
+            suite.included.insert("pypy".into(), files.clone());
+        }
+        suite.included.insert(id.into(), files);
+    }
+}

@@ -1,0 +1,282 @@
+//! Builds the scoring tree from a package's group settings, old style or new.
+
+use super::cases::{Folder, Item};
+use super::problem::{Problem, Version};
+use super::yaml::Node;
+use crate::model::{
+    Acceptance, Aggregation, CaseWorth, Checker, CheckerPoints, Group, Member, Result, Suite,
+};
+use crate::score;
+
+const FULL_SCORE: f64 = 100.0;
+const LEGACY_KEYS: [&str; 6] =
+    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+const CURRENT_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+
+pub fn read(root: &Folder, problem: &Problem, suite: &mut Suite) -> Result<()> {
+    let (legacy_key, current_key) = (root.find_key(&LEGACY_KEYS), root.find_key(&CURRENT_KEYS));
+    let is_legacy = match problem.version {
+        Version::Legacy => true,
+        Version::Draft => legacy_key.is_some() && current_key.is_none(),
+        Version::Current => false,
+    };
+    let foreign = if is_legacy { current_key } else { legacy_key };
+    suite.scoring = match (foreign, current_key) {
+        (_, Some(key)) if !problem.scoring => {
+            return Err(key.error("scores are set here, but the problem's `type` is not scoring"));
+        }
+        _ if !problem.scoring => {
+            Group { stops: true, ..flat(root, Aggregation::AllOrNothing, FULL_SCORE) }
+        }
+        (Some(key), _) => {
+            let error = key.error("this key belongs to another version of the format");
+            return Err(error.with_remedy("check `problem_format_version` in problem.yaml"));
+        }
+        _ if is_legacy => {
+            let may_score =
+                problem.version == Version::Draft && matches!(suite.checker, Checker::Program(_));
+            legacy_group(root, problem.validator_scores, may_score)?
+        }
+        _ => current_root(root, problem.version)?,
+    };
+    if suite.scoring.points.is_infinite() {
+        let id = &suite.id;
+        suite.warnings.push(format!("scores in `{id}` have no bound, so its maximum shows as 0"));
+    }
+    clear_unbounded(&mut suite.scoring);
+    Ok(())
+}
+
+fn clear_unbounded(group: &mut Group) {
+    if group.points.is_infinite() {
+        group.points = 0.0;
+    }
+    for member in &mut group.members {
+        if let Member::Group(inner) = member {
+            clear_unbounded(inner);
+        }
+    }
+}
+
+/// Every case in and below the folder, as direct members that are worth nothing yet.
+fn flat(folder: &Folder, aggregation: Aggregation, points: f64) -> Group {
+    let members = folder.cases.clone().map(Member::Case).collect();
+    Group { points, cases: folder.cases.clone(), members, aggregation, ..Group::default() }
+}
+
+#[derive(Clone, Copy)]
+enum GraderFlag {
+    Score(Aggregation),
+    AlwaysAccept(bool),
+    AcceptAny,
+    IgnoreSample,
+}
+
+const GRADER_FLAGS: [(&str, GraderFlag); 10] = [
+    ("sum", GraderFlag::Score(Aggregation::Sum)),
+    ("avg", GraderFlag::Score(Aggregation::Average)),
+    ("min", GraderFlag::Score(Aggregation::Min)),
+    ("max", GraderFlag::Score(Aggregation::Max)),
+    ("worst_error", GraderFlag::AlwaysAccept(false)),
+    ("no_errors", GraderFlag::AlwaysAccept(false)),
+    ("first_error", GraderFlag::AlwaysAccept(false)),
+    ("always_accept", GraderFlag::AlwaysAccept(true)),
+    ("accept_if_any_accepted", GraderFlag::AcceptAny),
+    ("ignore_sample", GraderFlag::IgnoreSample),
+];
+
+/// The validator `does_score` by the package's word, or `may_score` where a version has no such word.
+fn legacy_group(folder: &Folder, does_score: bool, may_score: bool) -> Result<Group> {
+    let key = |name| folder.inherited.get(&[name]);
+    let choice = |name, choices: [(&str, bool); 2]| match key(name) {
+        Some(node) => node.choose(node.text()?, &choices),
+        None => Ok(choices[0].1),
+    };
+    if let (true, Some(node)) =
+        (choice("grading", [("default", false), ("custom", true)])?, key("grading"))
+    {
+        return Err(node.error("custom graders are not supported"));
+    }
+    let mut group = Group {
+        name: if folder.name.contains('/') { folder.name.clone() } else { String::new() },
+        cases: folder.cases.clone(),
+        stops: choice("on_reject", [("break", true), ("continue", false)])?,
+        worth: CaseWorth {
+            accepted: key("accept_score").map_or(Ok(1.0), Node::number)?,
+            rejected: key("reject_score").map_or(Ok(0.0), Node::number)?,
+            checker_points: if does_score || may_score {
+                CheckerPoints::Free
+            } else {
+                CheckerPoints::Ignored
+            },
+        },
+        ..Group::default()
+    };
+    let ignores_sample = key("grader_flags").map_or(Ok(false), |f| apply_flags(f, &mut group))?;
+    let top = key("range").map_or(Ok(f64::INFINITY), range_top)?;
+    let is_open = does_score || (may_score && top.is_finite());
+    let mut best = Vec::new();
+    for item in &folder.items {
+        group.members.push(match item {
+            Item::Case(index) => {
+                best.push(if is_open { f64::INFINITY } else { group.worth.accepted });
+                Member::Case(*index)
+            }
+            Item::Folder(inner) if ignores_sample && inner.name == "sample" => {
+                let sample = flat(inner, Aggregation::Sum, 0.0);
+                Member::Group(Group { acceptance: Acceptance::Always, ..sample })
+            }
+            Item::Folder(inner) => {
+                let inner = legacy_group(inner, does_score, may_score)?;
+                best.push(inner.points);
+                Member::Group(inner)
+            }
+        });
+    }
+    if folder.name.is_empty() {
+        if ignores_sample {
+            // The sample is worth 0 and always accepted, so these leave the secret part's result.
+            group.aggregation = Aggregation::Sum;
+        }
+        if group.acceptance == Acceptance::All
+            || (ignores_sample && group.acceptance == Acceptance::Any)
+        {
+            group.acceptance = Acceptance::AllOrZero;
+        }
+    }
+    group.points = score::combine(group.aggregation, best.into_iter()).min(top);
+    Ok(group)
+}
+
+/// Returns whether the flags ask to ignore the sample.
+fn apply_flags(flags: &Node, group: &mut Group) -> Result<bool> {
+    let (mut always, mut any, mut ignores_sample) = (false, false, false);
+    for word in flags.words()? {
+        match flags.choose(&word, &GRADER_FLAGS)? {
+            GraderFlag::Score(aggregation) => group.aggregation = aggregation,
+            GraderFlag::AlwaysAccept(on) => always = on,
+            GraderFlag::AcceptAny => any = true,
+            GraderFlag::IgnoreSample => ignores_sample = true,
+        }
+    }
+    group.acceptance = match (always, any) {
+        (true, _) => Acceptance::Always,
+        (false, true) => Acceptance::Any,
+        (false, false) => Acceptance::All,
+    };
+    Ok(ignores_sample)
+}
+
+fn range_top(range: &Node) -> Result<f64> {
+    let ends: Vec<Option<f64>> = range.words()?.iter().map(|word| word.parse().ok()).collect();
+    match ends[..] {
+        [Some(bottom), Some(top)] if bottom <= top => Ok(top),
+        _ => Err(range.error("`range` is two numbers, the lower one first")),
+    }
+}
+
+fn current_root(root: &Folder, version: Version) -> Result<Group> {
+    if let Some(node) = CURRENT_KEYS.iter().find_map(|key| root.settings.as_ref()?.get(key)) {
+        return Err(node.error("scores are set in data/secret and its groups, not in data/"));
+    }
+    let mut group = Group { cases: root.cases.clone(), ..Group::default() };
+    for folder in root.folders() {
+        let inner = match folder.name.as_str() {
+            "sample" => flat(folder, Aggregation::Sum, 0.0),
+            _ => current_secret(folder, root, version)?,
+        };
+        group.points += inner.points;
+        group.members.push(Member::Group(inner));
+    }
+    Ok(group)
+}
+
+fn current_secret(secret: &Folder, root: &Folder, version: Version) -> Result<Group> {
+    let points = max_score(secret)?.unwrap_or(FULL_SCORE);
+    let mut group = current_group(secret, root, points, Aggregation::Sum)?;
+    let Some(settings) = secret.folders().find_map(|folder| folder.settings.as_ref()) else {
+        return Ok(group);
+    };
+    if secret.folders().filter(|folder| folder.settings.is_some()).count() < secret.items.len() {
+        return Err(settings.error("data/secret mixes this group with cases that are in no group"));
+    }
+    let stated: Vec<Option<f64>> = secret.folders().map(max_score).collect::<Result<_>>()?;
+    let unstated = stated.iter().filter(|points| points.is_none()).count();
+    // The drafts share out what is left; later a bounded problem has to state every score.
+    let share = match version {
+        Version::Draft if points.is_finite() => {
+            (points - stated.iter().flatten().sum::<f64>()).max(0.0) / unstated.max(1) as f64
+        }
+        _ => f64::INFINITY,
+    };
+    group.members.clear();
+    let maxima = stated.iter().map(|points| points.unwrap_or(share));
+    for (folder, most) in secret.folders().zip(maxima.clone()) {
+        if let Some(node) = folder.folders().find_map(|inner| inner.find_key(&CURRENT_KEYS)) {
+            return Err(node.error("groups inside groups are not supported in this version"));
+        }
+        let mut inner = current_group(folder, root, most, Aggregation::AllOrNothing)?;
+        inner.name = folder.name.clone();
+        group.members.push(Member::Group(inner));
+    }
+    let best = score::combine(group.aggregation, maxima);
+    if group.aggregation != Aggregation::AllOrNothing && best > points + 1e-6 {
+        let cause = format!("the groups can score {best}, but data/secret has {points} to give");
+        return Err(settings.error(cause).with_remedy("check each `max_score`"));
+    }
+    Ok(group)
+}
+
+/// The drafts kept the same settings under `scoring`, by other names.
+fn scoring_key<'a>(folder: &'a Folder, name: &str, draft_name: &str) -> Option<&'a Node> {
+    let settings = folder.settings.as_ref()?;
+    settings.get(name).or_else(|| settings.get("scoring")?.get(draft_name))
+}
+
+fn max_score(folder: &Folder) -> Result<Option<f64>> {
+    let Some(node) = scoring_key(folder, "max_score", "score") else { return Ok(None) };
+    match node.text()? {
+        "unbounded" => Ok(Some(f64::INFINITY)),
+        _ if node.number()? < 0.0 => Err(node.error("a score cannot be negative")),
+        _ => node.number().map(Some),
+    }
+}
+
+fn current_group(folder: &Folder, root: &Folder, points: f64, usual: Aggregation) -> Result<Group> {
+    let choices = [
+        ("pass-fail", Aggregation::AllOrNothing),
+        ("sum", Aggregation::Sum),
+        ("min", Aggregation::Min),
+    ];
+    let stated = scoring_key(folder, "score_aggregation", "aggregation");
+    let aggregation = stated.map_or(Ok(usual), |node| node.choose(node.text()?, &choices))?;
+    let (accepted, checker_points) = match (aggregation, &folder.settings) {
+        (Aggregation::AllOrNothing, Some(settings)) if points.is_infinite() => {
+            return Err(settings.error("a pass-fail group needs a `max_score`"));
+        }
+        (Aggregation::AllOrNothing, _) => (0.0, CheckerPoints::Ignored),
+        _ if points.is_infinite() => (0.0, CheckerPoints::Unbounded),
+        (Aggregation::Min, _) => (points, CheckerPoints::Bounded),
+        _ => (points / folder.cases.len() as f64, CheckerPoints::Bounded),
+    };
+    let mut group = flat(folder, aggregation, points);
+    group.worth = CaseWorth { accepted, rejected: 0.0, checker_points };
+    // A rejected group may still have scored, so only a rejected case settles a minimum.
+    let has_groups = folder.name == "secret" && folder.folders().any(|f| f.settings.is_some());
+    group.stops = aggregation == Aggregation::AllOrNothing
+        || (aggregation == Aggregation::Min && !has_groups);
+    if let Some(node) = scoring_key(folder, "require_pass", "require_pass") {
+        let all = root.folders().flat_map(|top| std::iter::once(top).chain(top.folders()));
+        let earlier = all.filter(|other| other.cases.end <= folder.cases.start);
+        let mut choices: Vec<_> =
+            earlier.map(|f| (f.name.as_str(), (f.cases.start, f.cases.end))).collect();
+        if choices.is_empty() || choices[0].0 != "sample" {
+            choices.push(("sample", (0, 0)));
+        }
+        for name in node.words()? {
+            let (start, end) = node.choose(&name, &choices)?;
+            group.requires.push(start..end);
+        }
+    }
+    Ok(group)
+}
