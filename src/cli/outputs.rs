@@ -3,9 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Error, Report, Result};
+use crate::model::{Assignment, Error, Report, Result};
 use crate::report::terminal::{self, View};
-use crate::report::{self, ColorChoice, Destination, Gradebook, Style};
+use crate::report::{self, ColorChoice, Destination, Gradebook, Roster, Style};
+use crate::report::{csv, feedback, github, gradescope, html, json, junit};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -13,6 +14,30 @@ pub struct OutputArgs {
     /// Write the full report as JSON (`-` is standard output, for every format)
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Write JUnit XML for a CI service
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the gradebook, or the roster filled in if it is a Moodle or Canvas sheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a self-contained page for the instructor
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// Write a Markdown file for each student
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Read the class from a list, a Moodle grading worksheet or a Canvas gradebook export
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The assignment to fill in a Canvas gradebook [default: `name` under [assignment]]
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    grade_column: Option<String>,
+    /// Show students the details of secret cases, in --feedback and --gradescope
+    #[arg(long)]
+    show_secret: bool,
     /// Name each file that was not graded, with the reason
     #[arg(long)]
     list_skipped: bool,
@@ -24,64 +49,151 @@ pub struct OutputArgs {
     color: ColorChoice,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Format {
     Json,
+    Csv,
+    Junit,
+    Html,
+    Gradescope,
+    /// Every student's page in one stream.
+    Feedback,
 }
 
 /// Destinations that were writable when the run began.
 pub struct Outputs {
     args: OutputArgs,
     files: Vec<(Format, Destination)>,
+    feedback_folder: Option<PathBuf>,
+    roster: Option<Roster>,
 }
 
 impl OutputArgs {
     /// Finds what would go wrong with the reports now, rather than after a long run.
     pub fn open(&self) -> Result<Outputs> {
-        let requested = [(Format::Json, &self.json)];
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let (feedback_stream, feedback_folder) = match &self.feedback {
+            Some(path) if path == Path::new("-") => (Some(path.clone()), None),
+            folder => (None, folder.clone()),
+        };
+        // First, since the other reports may be meant to go in it or beside it.
+        feedback_folder.as_deref().map(feedback::prepare).transpose()?;
+        let requested = [
+            (Format::Json, &self.json),
+            (Format::Csv, &self.csv),
+            (Format::Junit, &self.junit),
+            (Format::Html, &self.html),
+            (Format::Gradescope, &self.gradescope),
+            (Format::Feedback, &feedback_stream),
+        ];
         let mut files: Vec<(Format, Destination)> = Vec::new();
         for (format, path) in requested {
             let Some(path) = path else { continue };
             let destination = Destination::open(path)?;
+            let refuse = |cause| Error::input(cause).in_file(path).with_remedy("name another file");
             let is_taken = |(_, other): &(Format, Destination)| {
                 other.replaces(path) || *other == Destination::Stdout && *other == destination
             };
             if files.iter().any(is_taken) {
-                let error = Error::input("two reports cannot go to the same place").in_file(path);
-                return Err(error.with_remedy("give each its own file"));
+                return Err(refuse("two reports cannot go to the same place"));
+            }
+            if self.roster.as_ref().is_some_and(|roster| destination.replaces(roster)) {
+                return Err(refuse("the report would replace the roster"));
             }
             files.push((format, destination));
         }
-        Ok(Outputs { args: self.clone(), files })
+        Ok(Outputs { args: self.clone(), files, feedback_folder, roster })
     }
 }
 
 impl Outputs {
     /// The files and folders that `write` changes.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files.iter().filter_map(|(_, file)| file.path()).map(Path::to_path_buf).collect()
+        let files = self.files.iter().filter_map(|(_, file)| file.path());
+        files.map(Path::to_path_buf).chain(self.feedback_folder.clone()).collect()
+    }
+
+    /// The rest of `open`'s checks, which need the settings.
+    pub fn check(&self, assignment: &Assignment) -> Result<()> {
+        let writes_grades = self.files.iter().any(|(format, _)| *format == Format::Csv);
+        let roster = self.roster.as_ref().filter(|_| writes_grades);
+        roster.map_or(Ok(()), |roster| roster.check(self.grade_column(assignment)))
+    }
+
+    fn grade_column<'a>(&'a self, assignment: &'a Assignment) -> Option<&'a str> {
+        self.args.grade_column.as_deref().or(assignment.name.as_deref())
     }
 
     /// Writes every report, even after one fails.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let book = Gradebook::new(report);
+        let mut book = Gradebook::new(report);
+        let mut warnings =
+            self.roster.as_ref().map_or(Vec::new(), |roster| roster.enrol(&mut book));
         let mut outcomes = Vec::new();
         for (format, destination) in &self.files {
-            outcomes.push(destination.write(|out| match format {
-                Format::Json => report::json::write(out, report),
-            }));
+            outcomes.push(self.write_file(*format, destination, &book, &mut warnings));
+        }
+        if let Some(folder) = &self.feedback_folder {
+            outcomes.push(feedback::write_folder(folder, &book, self.shows_secret(report)));
         }
         outcomes.push(self.show(&book));
+        if let Some(job) = github::Job::from_environment() {
+            job.annotate(report, self.takes_stdout());
+            // Nobody asked for the summary, so trouble with it does not fail the run.
+            warnings.extend(job.summarise(report).err().map(|error| error.to_string()));
+        }
 
         let mut errors: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
         let last = errors.pop();
-        errors.iter().for_each(|error| report::warn(&error.to_string()));
+        warnings.extend(errors.iter().map(Error::to_string));
+        warnings.iter().for_each(|warning| report::warn(warning));
         last.map_or(Ok(()), Err)
+    }
+
+    fn write_file(
+        &self,
+        format: Format,
+        destination: &Destination,
+        book: &Gradebook,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        let (report, show_secret) = (book.report, self.shows_secret(book.report));
+        match format {
+            Format::Json => destination.write(|out| json::write(out, report)),
+            Format::Junit => destination.write(|out| junit::write(out, report)),
+            Format::Html => destination.write(|out| html::write(out, book)),
+            Format::Feedback => {
+                destination.write(|out| feedback::write_all(out, book, show_secret))
+            }
+            Format::Gradescope => {
+                warnings.extend(gradescope::caveat(book));
+                destination.write(|out| gradescope::write(out, book, show_secret))
+            }
+            Format::Csv => {
+                warnings.extend(book.ungraded());
+                let column = self.grade_column(&report.assignment);
+                let filled =
+                    self.roster.as_ref().map_or(Ok(None), |roster| roster.filled(book, column))?;
+                let Some(sheet) = filled else {
+                    return destination.write(|out| csv::write(out, book));
+                };
+                warnings.extend(sheet.note.clone());
+                destination.write(|out| sheet.write(out))
+            }
+        }
+    }
+
+    fn shows_secret(&self, report: &Report) -> bool {
+        self.args.show_secret || report.assignment.show_secret
+    }
+
+    fn takes_stdout(&self) -> bool {
+        self.files.iter().any(|(_, file)| *file == Destination::Stdout)
     }
 
     fn show(&self, book: &Gradebook) -> Result<()> {
         let OutputArgs { verbose, list_skipped, color, .. } = self.args;
-        if self.files.iter().any(|(_, file)| *file == Destination::Stdout) {
+        if self.takes_stdout() {
             let view = View { style: Style::of(io::stderr(), color), verbose, list_skipped };
             report::print_error(&terminal::closing(book.report, view));
             return Ok(());

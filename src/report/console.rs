@@ -10,13 +10,17 @@ use crate::text::printable;
 
 /// Writes to standard output. A reader that has left, as `head` does, is not an error.
 pub fn print(text: &str) {
-    let mut out = io::stdout().lock();
-    let _ = out.write_all(defuse(text).as_bytes()).and_then(|()| out.flush());
+    emit(io::stdout().lock(), &defuse(text));
 }
 
 /// Writes to standard error.
 pub fn print_error(text: &str) {
-    let _ = io::stderr().write_all(defuse(text).as_bytes());
+    emit(io::stderr(), &defuse(text));
+}
+
+/// Unguarded, for the commands that we mean.
+pub(super) fn emit(mut out: impl Write, text: &str) {
+    let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
 }
 
 pub fn warn(message: &str) {

@@ -8,6 +8,7 @@ use super::{Style, Tone, diff, figures};
 use crate::model::{CaseResult, Counterexample, Detail, Diff, Excerpt, SubmissionResult, Verdict};
 use crate::text::{printable, printable_line};
 
+pub const INPUT: &str = "input";
 pub const DIFF_LEGEND: &str = "diff (- expected, + printed)";
 
 pub enum Part<'a> {
@@ -64,23 +65,34 @@ pub fn case_headline(case: &CaseResult) -> String {
 /// Everything known about the first failure. For the instructor: it shows secret cases.
 pub fn of_result(result: &SubmissionResult) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
-    if let Some(message) = &result.message {
-        let is_compiler = result.verdict == Verdict::CompileError;
-        parts.push(Part::quote_text(if is_compiler { "compiler" } else { "cause" }, message));
-    }
     if let Some(case) = result.first_failure().filter(|_| result.verdict != Verdict::CompileError) {
         parts.push(Part::Statement(case_headline(case)));
         parts.extend(case.detail.iter().flat_map(|detail| of_detail(detail)));
     }
+    parts.extend(beside_cases(result));
+    parts
+}
+
+/// What belongs to the submission as a whole.
+pub fn beside_cases(result: &SubmissionResult) -> Vec<Part<'_>> {
+    let label = if result.verdict == Verdict::CompileError { "compiler" } else { "cause" };
+    let mut parts = Vec::from_iter(result.message.iter().map(|text| Part::quote_text(label, text)));
     parts.extend(result.counterexample.iter().flat_map(of_counterexample));
     parts.extend(result.hints.iter().map(|hint| Part::Hint(hint)));
     parts
 }
 
+/// For a place that already names the case and its verdict.
+pub fn of_case(case: &CaseResult) -> Vec<Part<'_>> {
+    let Some(detail) = &case.detail else { return Vec::new() };
+    let message = (!detail.message.is_empty()).then(|| Part::Statement(detail.message.clone()));
+    message.into_iter().chain(of_detail(detail)).collect()
+}
+
 /// All of a detail but its message.
-pub fn of_detail(detail: &Detail) -> Vec<Part<'_>> {
+fn of_detail(detail: &Detail) -> Vec<Part<'_>> {
     let parts = [
-        detail.input.as_ref().map(|input| Part::quote("input", input)),
+        detail.input.as_ref().map(|input| Part::quote(INPUT, input)),
         detail.diff.as_ref().map(|diff| Part::Diff(Cow::Borrowed(diff))),
         detail
             .transcript
@@ -93,10 +105,10 @@ pub fn of_detail(detail: &Detail) -> Vec<Part<'_>> {
     parts.into_iter().flatten().collect()
 }
 
-pub fn of_counterexample(found: &Counterexample) -> Vec<Part<'_>> {
+fn of_counterexample(found: &Counterexample) -> Vec<Part<'_>> {
     let mut parts = vec![
         Part::Statement(format!("{} on a minimal input", found.verdict.meaning())),
-        Part::quote_text("input", &found.input),
+        Part::quote_text(INPUT, &found.input),
     ];
     if found.verdict == Verdict::WrongAnswer {
         let (expected, actual) = (whole(&found.expected), whole(&found.actual));
@@ -147,7 +159,7 @@ pub fn text(parts: &[Part], style: Style, indent: &str, max_lines: Option<usize>
             }
             Part::Quote(quote) => {
                 // A message is read to its end, where data only needs to be recognised.
-                let is_data = quote.label == "input";
+                let is_data = quote.label == INPUT;
                 let limit = max_lines.map(|lines| if is_data { lines } else { 2 * lines });
                 let columns = style.quoted_columns() * if is_data { 1 } else { 4 };
                 let (quoted, note) = quote.lines(limit.unwrap_or(usize::MAX));

@@ -4,15 +4,21 @@ use std::collections::BTreeMap;
 
 use crate::model::{ByteSize, CaseResult, Report, SandboxLevel, SubmissionResult, Verdict};
 
+pub const INCOMPLETE: &str = "Incomplete: the run stopped before everything was graded.";
+
 /// "1 case", "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// At most two decimals.
-pub fn points(value: f64) -> String {
+/// To two decimals.
+pub fn rounded(value: f64) -> f64 {
     // Adding zero turns the -0 of an empty sum into 0.
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
+pub fn points(value: f64) -> String {
+    rounded(value).to_string()
 }
 
 /// "40/100", or "-/100" when there is no score.
@@ -89,9 +95,7 @@ pub fn sandbox(level: SandboxLevel) -> String {
 /// Why the report is not the whole story, if it is not.
 pub fn partiality(report: &Report) -> Option<String> {
     match &report.shard {
-        _ if !report.complete => {
-            Some("Incomplete: the run stopped before everything was graded.".into())
-        }
+        _ if !report.complete => Some(INCOMPLETE.into()),
         Some(shard) if shard.count > 1 => {
             Some(format!("Shard {} of {}: part of a larger run.", shard.index, shard.count))
         }

@@ -1,13 +1,13 @@
 //! Students by suites: which attempt counts, and what it adds up to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::model::{Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict};
 
 pub struct Gradebook<'a> {
     pub report: &'a Report,
     pub columns: Vec<Column<'a>>,
-    /// By name.
+    /// By name, or in the roster's order.
     pub rows: Vec<Row<'a>>,
 }
 
@@ -28,6 +28,17 @@ pub struct Row<'a> {
     pub skipped: Vec<&'a Skipped>,
     /// Why a suite without an attempt has no grade, rather than zero.
     pub doubt: Option<&'static str>,
+    pub listing: Option<Listing>,
+    /// Why the roster has no place for this row.
+    pub unlisted: Option<String>,
+}
+
+/// A row's place on the roster.
+#[derive(Clone)]
+pub struct Listing {
+    pub index: usize,
+    pub name: String,
+    pub id: Option<String>,
 }
 
 impl<'a> Gradebook<'a> {
@@ -63,7 +74,7 @@ impl<'a> Gradebook<'a> {
 
     /// Whether the rows are people, rather than files that name nobody.
     pub fn is_class(&self) -> bool {
-        self.rows.iter().any(|row| row.attempts.iter().all(|result| has_owner(result)))
+        self.rows.iter().any(Row::is_person)
     }
 
     pub fn max_total(&self) -> f64 {
@@ -73,17 +84,36 @@ impl<'a> Gradebook<'a> {
     /// None while any suite that counts has no grade.
     pub fn total(&self, row: &Row) -> Option<f64> {
         let weighted = self.columns.iter().enumerate().filter(|(_, column)| column.weight > 0.0);
-        let shares = weighted.map(|(index, column)| {
-            let max_score = row.counted.get(&index).map_or(0.0, |result| result.max_score);
-            let score = row.score(index)?;
-            Some(if max_score > 0.0 { score / max_score * column.weight } else { 0.0 })
-        });
-        shares.sum()
+        weighted.map(|(index, _)| self.contribution(row, index)).sum()
+    }
+
+    /// What one suite adds to the total.
+    pub fn contribution(&self, row: &Row, column: usize) -> Option<f64> {
+        let max_score = row.counted.get(&column).map_or(0.0, |result| result.max_score);
+        let score = row.score(column)?;
+        Some(if max_score > 0.0 { score / max_score * self.columns[column].weight } else { 0.0 })
+    }
+
+    /// Names those whose total is left empty, since a sheet does not draw the eye to a gap.
+    pub fn ungraded(&self) -> Option<String> {
+        roll_call(self.rows.iter().filter(|row| self.total(row).is_none()), "got no grade")
+    }
+
+    /// One row for everything in the report, as if one person had handed it all in.
+    pub fn as_one_student(&self) -> Row<'a> {
+        let student = Student { name: String::new(), id: None, site: Site::Folder };
+        let mut whole = Row::new(self.report, student);
+        for row in &self.rows {
+            whole.counted.extend(row.counted.iter().filter(|(_, result)| !result.samples_only));
+            whole.attempts.extend(&row.attempts);
+        }
+        whole.skipped.extend(&self.report.skipped);
+        whole
     }
 
     /// What the instructor should know before trusting the row.
     pub fn remarks(&self, row: &Row) -> Vec<String> {
-        let mut remarks = Vec::new();
+        let mut remarks = Vec::from_iter(row.unlisted.clone());
         for (&index, result) in &row.counted {
             let suite = self.columns[index].suite;
             if result.score.is_none() {
@@ -101,7 +131,7 @@ impl<'a> Gradebook<'a> {
                 None => {}
             }
         }
-        if row.attempts.is_empty() && row.skipped.is_empty() && row.doubt.is_none() {
+        if !row.handed_in() && row.doubt.is_none() {
             remarks.push("no submission".into());
         }
         let is_missing_a_suite = row.counted.len() < self.columns.len();
@@ -118,7 +148,34 @@ impl<'a> Gradebook<'a> {
 impl Row<'_> {
     pub fn new(report: &Report, student: Student) -> Self {
         let doubt = super::figures::partiality(report).map(|_| "the report is partial");
-        Self { student, counted: BTreeMap::new(), attempts: Vec::new(), skipped: Vec::new(), doubt }
+        let (counted, attempts, skipped) = Default::default();
+        Self { student, counted, attempts, skipped, doubt, listing: None, unlisted: None }
+    }
+
+    pub fn name(&self) -> &str {
+        self.listing.as_ref().map_or(&self.student.name, |listing| &listing.name)
+    }
+
+    pub fn id(&self) -> Option<&str> {
+        let listed = self.listing.as_ref().and_then(|listing| listing.id.as_deref());
+        listed.or(self.student.id.as_deref())
+    }
+
+    /// The name, with the id that tells namesakes apart.
+    pub fn label(&self) -> String {
+        match self.id().filter(|id| *id != self.name()) {
+            Some(id) => format!("{} ({id})", self.name()),
+            None => self.name().to_owned(),
+        }
+    }
+
+    /// Rather than a file that names nobody.
+    pub fn is_person(&self) -> bool {
+        self.attempts.iter().all(|result| result.student.is_some() || result.author.is_some())
+    }
+
+    pub fn handed_in(&self) -> bool {
+        !self.attempts.is_empty() || !self.skipped.is_empty()
     }
 
     /// In the suite's own points. Nothing handed in is zero; what could not be judged is None.
@@ -134,12 +191,19 @@ impl Row<'_> {
     }
 }
 
-pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+/// "2 students got no grade: Ann; Bo", unless there are none.
+pub fn roll_call<'a>(rows: impl Iterator<Item = &'a Row<'a>>, predicate: &str) -> Option<String> {
+    const MAX_NAMED: usize = 20;
+    let mut names: Vec<String> = rows.map(Row::label).collect();
+    let count = super::counted(names.len(), "student");
+    if names.len() > MAX_NAMED {
+        names.splice(MAX_NAMED.., ["...".into()]);
+    }
+    (!names.is_empty()).then(|| format!("{count} {predicate}: {}", names.join("; ")))
 }
 
-fn has_owner(result: &SubmissionResult) -> bool {
-    result.student.is_some() || result.author.is_some()
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
 }
 
 /// A file that names nobody stands for itself, so that it is not lost from the sheet.
@@ -164,8 +228,13 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
     }
     let weights = &report.assignment.weights;
     let mut columns: Vec<Column> = by_suite.into_values().collect();
-    for column in columns.iter_mut().filter(|_| !weights.is_empty()) {
-        column.weight = weights.get(column.suite).copied().unwrap_or(0.0);
+    // Whoever wrote a solution also chose the samples beside it, so they earn nothing.
+    let on_samples = report.results.iter().filter(|result| result.samples_only);
+    let on_samples: HashSet<&str> = on_samples.map(|result| result.suite.as_str()).collect();
+    for column in &mut columns {
+        if !weights.is_empty() || on_samples.contains(column.suite) {
+            column.weight = weights.get(column.suite).copied().unwrap_or(0.0);
+        }
     }
     // 2 before 10, and hw2 before hw10.
     columns.sort_by_key(|column| {
@@ -220,6 +289,14 @@ mod tests {
         ];
         let found: Vec<_> = totals(&class).into_iter().map(|row| row.1).collect();
         assert_eq!(found, [None, None, Some(100.0), None, None, Some(0.0)]);
+    }
+
+    #[test]
+    fn samples_beside_a_solution_earn_no_points() {
+        let mut own = graded("kim", "own", Verdict::Accepted, Some(100.0));
+        own.samples_only = true;
+        let class = report(vec![graded("kim", "a", Verdict::WrongAnswer, Some(20.0)), own]);
+        assert_eq!(totals(&class), [("kim".into(), Some(20.0))]);
     }
 
     #[test]

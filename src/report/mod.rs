@@ -1,15 +1,25 @@
 //! Everything that people and other tools read. Each format is a pure function of a `Report`.
 
 mod console;
+pub mod csv;
 mod destination;
 mod diff;
+mod disclosure;
 mod evidence;
+pub mod feedback;
 mod figures;
 #[cfg(test)]
 mod fixtures;
+pub mod github;
 mod gradebook;
+pub mod gradescope;
+pub mod html;
 pub mod json;
+pub mod junit;
+mod markdown;
+pub mod merge;
 mod progress;
+mod roster;
 mod style;
 mod table;
 pub mod terminal;
@@ -19,5 +29,6 @@ pub use destination::Destination;
 pub use figures::counted;
 pub use gradebook::Gradebook;
 pub use progress::Progress;
+pub use roster::Roster;
 pub use style::{ColorChoice, Style, Tone};
 pub use table::{Cell, Table};

@@ -28,15 +28,10 @@ fn students(book: &Gradebook) -> Table {
     let mut table =
         Table::with_header([Cell::left("Student")].into_iter().chain(suites).chain([total]));
     let mut namesakes = HashMap::<&str, usize>::new();
-    book.rows.iter().for_each(|row| *namesakes.entry(&row.student.name).or_default() += 1);
+    book.rows.iter().for_each(|row| *namesakes.entry(row.name()).or_default() += 1);
     for row in &book.rows {
-        let mut name = evidence::clip(row.student.name.clone(), NAME_COLUMNS);
-        if let Some(id) =
-            row.student.id.as_ref().filter(|_| namesakes[row.student.name.as_str()] > 1)
-        {
-            name += &format!(" ({id})");
-        }
-        let mut cells = vec![Cell::left(name)];
+        let name = if namesakes[row.name()] > 1 { row.label() } else { row.name().into() };
+        let mut cells = vec![Cell::left(evidence::clip(name, NAME_COLUMNS))];
         cells.extend((0..book.columns.len()).map(|column| match row.counted.get(&column) {
             Some(result) => {
                 let score = result.score.map_or("-".into(), points);

@@ -1,0 +1,110 @@
+//! What a student may see. Feedback and Gradescope render results only through `for_student`.
+//!
+//! A program can carry a secret input out in anything that it controls: its output, its exit
+//! status, even the time and memory that it uses. So a secret case keeps its name and verdict alone.
+
+use super::evidence::{self, Part};
+use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
+
+pub fn for_student(result: &SubmissionResult, show_secret: bool) -> SubmissionResult {
+    let case = |case: &CaseResult| {
+        // A judge error is in the words of the suite's own programs.
+        if show_secret || case.sample && case.verdict != Verdict::JudgeError {
+            return case.clone();
+        }
+        CaseResult::unmeasured(case.name.clone(), case.sample, case.verdict)
+    };
+    // Field by field, so that whoever adds one has to decide.
+    SubmissionResult {
+        path: result.path.clone(),
+        author: None,
+        suite: result.suite.clone(),
+        language: result.language.clone(),
+        verdict: result.verdict,
+        score: result.score,
+        max_score: result.max_score,
+        cached: false,
+        cases: result.cases.iter().map(case).collect(),
+        groups: result.groups.clone(),
+        student: None,
+        attempt: result.attempt.clone(),
+        expected: None,
+        samples_only: result.samples_only,
+        time_limit_ms: result.time_limit_ms,
+        memory_limit_kib: result.memory_limit_kib,
+        message: result.message.clone().filter(|_| result.verdict == Verdict::CompileError),
+        hints: result.hints.clone(),
+        notes: Vec::new(),
+        sources: Vec::new(),
+        counterexample: result.counterexample.clone().filter(|_| show_secret),
+    }
+}
+
+/// What there is to say about a disclosed result, apart from its cases.
+pub fn overview(result: &SubmissionResult) -> Vec<Part<'_>> {
+    let apology = match result.verdict {
+        Verdict::JudgeError => Some("This could not be graded, through no fault of yours."),
+        Verdict::Skipped => Some("Grading stopped before this was finished."),
+        _ => None,
+    };
+    let apology = apology.map(|text| Part::Statement(text.into()));
+    apology.into_iter().chain(evidence::beside_cases(result)).collect()
+}
+
+/// What there is to show of a disclosed case: for a sample, its whole input and answer too.
+pub fn case_parts<'a>(report: &'a Report, suite: &str, case: &'a CaseResult) -> Vec<Part<'a>> {
+    let mut parts = evidence::of_case(case);
+    let samples = report.suites.iter().filter(|summary| case.sample && summary.id == suite);
+    if let Some(sample) = samples.flat_map(|summary| &summary.samples).find(|s| s.name == case.name)
+    {
+        parts.retain(|part| !matches!(part, Part::Quote(quote) if quote.label == evidence::INPUT));
+        let answer = (!sample.answer.text.is_empty())
+            .then(|| Part::quote("expected output", &sample.answer));
+        let after_message = usize::from(matches!(parts.first(), Some(Part::Statement(_))));
+        let files = [Part::quote(evidence::INPUT, &sample.input)].into_iter().chain(answer);
+        parts.splice(after_message..after_message, files);
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crate::model::{Counterexample, Detail, Verdict};
+    use crate::report::fixtures::{diff, excerpt, graded, report, written, wrong};
+    use crate::report::{Gradebook, feedback, gradescope};
+
+    #[test]
+    fn nothing_of_a_secret_case_reaches_a_student_unless_asked_for() {
+        let mut result = wrong("kim", "a", "");
+        result.cases[0].cpu_ms = 777.0;
+        result.cases[0].detail = Some(Arc::new(Detail {
+            message: "SECRET-message".into(),
+            hint: Some("SECRET-hint".into()),
+            input: Some(excerpt("SECRET-input")),
+            diff: Some(diff("SECRET-answer", "SECRET-output")),
+            stderr: Some(excerpt("SECRET-stderr")),
+            transcript: Some(excerpt("SECRET-transcript")),
+        }));
+        let [input, expected, actual] = ["SECRET-minimal", "1", "2"].map(String::from);
+        result.counterexample =
+            Some(Counterexample { input, expected, actual, verdict: result.verdict });
+        let mut broken = graded("kim", "b", Verdict::JudgeError, None);
+        broken.message = Some("SECRET-checker".into());
+        let class = report(vec![result, broken]);
+        let book = Gradebook::new(&class);
+        let pages = |show_secret| {
+            let feedback =
+                written(|out| feedback::write_page(out, &book, &book.rows[0], show_secret));
+            [feedback, written(|out| gradescope::write(out, &book, show_secret))]
+        };
+        for page in pages(false) {
+            assert!(page.contains("secret/1") && page.contains("wrong answer"), "{page}");
+            assert!(!page.contains("SECRET") && !page.contains("777"), "{page}");
+        }
+        for page in pages(true) {
+            assert_eq!(page.matches("SECRET").count(), 8, "{page}");
+        }
+    }
+}

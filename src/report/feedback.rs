@@ -1,0 +1,201 @@
+//! A Markdown page for each student.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::figures::{self, points};
+use super::gradebook::{Column, Row, file_name};
+use super::markdown::{self, capitalised, escape};
+use super::{Gradebook, destination, disclosure};
+use crate::model::{Error, Report, Result, Site, SkipKind, SubmissionResult, Verdict};
+
+/// Leaves room for an id and a suffix within the 255 bytes of a file name.
+const MAX_NAME_BYTES: usize = 100;
+
+/// Creates the folder and checks that it takes files.
+pub fn prepare(folder: &Path) -> Result<()> {
+    let ready = std::fs::create_dir_all(folder).and_then(|()| destination::check_room(folder));
+    ready.map_err(Error::writing(folder))
+}
+
+/// Writes every page that it can, and returns the first error.
+pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Result<()> {
+    prepare(folder)?;
+    let mut taken = HashSet::new();
+    let mut outcome = Ok(());
+    for row in book.rows.iter().filter(|row| row.handed_in()) {
+        let path = folder.join(page_name(row, &mut taken));
+        let written = destination::replace(&path, |out| write_page(out, book, row, show_secret));
+        outcome = outcome.and(written.map_err(Error::writing(&path)));
+    }
+    outcome
+}
+
+/// Every page, one after another.
+pub fn write_all(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Result<()> {
+    let mut rows = book.rows.iter().filter(|row| row.handed_in());
+    rows.try_for_each(|row| write_page(out, book, row, show_secret).and_then(|()| writeln!(out)))
+}
+
+/// Safe on any system, and distinct even where letter case is ignored.
+fn page_name(row: &Row, taken: &mut HashSet<String>) -> String {
+    let is_moodle = row.student.site == Site::Moodle;
+    let safe = |text: &str| {
+        let is_kept = |c: char| c.is_alphanumeric() || " -.".contains(c) || c == '_' && !is_moodle;
+        let text: String = text.chars().map(|c| if is_kept(c) { c } else { '-' }).collect();
+        let fitting = text.char_indices().take_while(|(at, _)| *at < MAX_NAME_BYTES);
+        let text: String = fitting.map(|(_, c)| c).collect();
+        let text = text.trim_matches([' ', '.', '-']);
+        if text.is_empty() { "student".to_owned() } else { text.to_owned() }
+    };
+    let name = safe(&row.student.name);
+    let stem = match row.student.id.as_deref().map(safe) {
+        // Moodle hands a zip of files named like this back to their students.
+        Some(id) if is_moodle => format!("{name}_{id}_assignsubmission_file_feedback"),
+        Some(id) if id != name => format!("{name}_{id}"),
+        _ => name,
+    };
+    let (mut page, mut copy) = (format!("{stem}.md"), 1);
+    while !taken.insert(page.to_lowercase()) {
+        copy += 1;
+        page = format!("{stem}-{copy}.md");
+    }
+    page
+}
+
+pub(super) fn write_page(
+    out: &mut dyn Write,
+    book: &Gradebook,
+    row: &Row,
+    show_secret: bool,
+) -> io::Result<()> {
+    let report = book.report;
+    let assignment = report.assignment.name.as_deref().unwrap_or("Feedback");
+    writeln!(out, "# {}: {}\n", escape(assignment), escape(row.name()))?;
+    match book.total(row) {
+        Some(total) => {
+            writeln!(out, "**Total: {} / {}**\n", points(total), points(book.max_total()))?
+        }
+        None => writeln!(out, "**No total yet**: part of your work could not be graded.\n")?,
+    }
+    if let Some(why) = figures::partiality(report) {
+        writeln!(out, "{why}\n")?;
+    }
+    writeln!(out, "| Problem | Result | Score | Weight |\n|---|---|--:|--:|")?;
+    for (index, column) in book.columns.iter().enumerate() {
+        let attempt = row.counted.get(&index);
+        if attempt.is_some() || column.weight > 0.0 && row.is_person() {
+            let result = attempt.map_or("nothing graded".into(), |result| verdict(result.verdict));
+            let score = row.score(index).map_or("-".into(), points);
+            let (title, maximum, weight) =
+                (title(column), points(column.max_score), points(column.weight));
+            writeln!(out, "| {title} | {result} | {score} / {maximum} | {weight} |")?;
+        }
+    }
+    writeln!(out)?;
+    let is_worth_saying =
+        |kind| kind != SkipKind::Ignored || row.counted.len() < book.columns.len();
+    for file in row.skipped.iter().filter(|file| is_worth_saying(file.kind)) {
+        writeln!(
+            out,
+            "Not graded: {} ({})\n",
+            escape(file_name(&file.path)),
+            escape(&file.reason)
+        )?;
+    }
+    for (&index, result) in &row.counted {
+        writeln!(out, "## {}\n", title(&book.columns[index]))?;
+        write_result(out, report, &disclosure::for_student(result, show_secret))?;
+    }
+    let secrecy = if show_secret { "" } else { "Secret cases show their verdict alone. " };
+    writeln!(out, "---\n\n{secrecy}{}.", capitalised(&figures::sandbox(report.sandbox)))
+}
+
+fn title(column: &Column) -> String {
+    escape(format!("{} {}", column.suite, column.title.unwrap_or("")).trim_end())
+}
+
+fn verdict(verdict: Verdict) -> String {
+    format!("{verdict} ({})", verdict.meaning())
+}
+
+fn write_result(out: &mut dyn Write, report: &Report, result: &SubmissionResult) -> io::Result<()> {
+    let late = if result.attempt.late { ", handed in late" } else { "" };
+    let (file, language) = (escape(file_name(&result.path)), escape(&result.language));
+    writeln!(out, "- File: {file} ({language}){late}")?;
+    writeln!(out, "- Result: {}, {}", verdict(result.verdict), figures::score(result))?;
+    if result.time_limit_ms > 0 {
+        let time = figures::time(result.time_limit_ms as f64);
+        writeln!(out, "- Limits: {time}, {}", figures::memory(result.memory_limit_kib))?;
+    }
+    if let Some(choice) = &result.attempt.choice {
+        writeln!(out, "- Attempt: {}", escape(choice))?;
+    }
+    for group in &result.groups {
+        let (score, maximum) = (points(group.score), points(group.max_score));
+        writeln!(out, "- Group {}: {score}/{maximum}", escape(&group.name))?;
+    }
+    write!(out, "\n{}", markdown::parts(&disclosure::overview(result), usize::MAX))?;
+    if result.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
+        return Ok(());
+    }
+    for case in result.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
+        let parts = disclosure::case_parts(report, &result.suite, case);
+        if !parts.is_empty() {
+            writeln!(out, "### {}: {}\n", escape(&case.name), case.verdict.meaning())?;
+            out.write_all(markdown::parts(&parts, usize::MAX).as_bytes())?;
+        }
+    }
+    writeln!(out, "### All cases\n\n| Case | Verdict | Time | Memory |\n|---|---|--:|--:|")?;
+    for case in &result.cases {
+        let usage = figures::was_measured(case).then(|| {
+            format!("{} | {}", figures::time(case.cpu_ms), figures::memory(case.memory_kib))
+        });
+        let usage = usage.as_deref().unwrap_or("|");
+        writeln!(out, "| {} | {} | {usage} |", escape(&case.name), verdict(case.verdict))?;
+    }
+    writeln!(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{SampleCase, Student, SuiteSummary};
+    use crate::report::fixtures::{excerpt, report, written, wrong};
+
+    #[test]
+    fn a_failed_sample_is_shown_in_full() {
+        let mut class = report(vec![wrong("김민수", "sum", "5\n")]);
+        let case = &mut class.results[0].cases[0];
+        (case.name, case.sample) = ("sample/1".into(), true);
+        let (input, answer) = (excerpt("3\n"), excerpt("6\n"));
+        let samples = vec![SampleCase { name: "sample/1".into(), input, answer }];
+        class.suites.push(SuiteSummary {
+            id: "sum".into(),
+            title: None,
+            max_score: 100.0,
+            samples,
+        });
+        let page = written(|out| write_all(out, &Gradebook::new(&class), false));
+        let sample = "### sample/1: wrong answer\n\n**line 1 differs**\n\n\
+            Input:\n\n```text\n3\n```\n\nExpected output:\n\n```text\n6\n```\n\n\
+            Diff (- expected, + printed):\n\n```diff\n- 1 | 6\n+ 1 | 5\n```\n";
+        assert!(page.starts_with("# Feedback: 김민수\n\n**Total: 40 / 100**"), "{page}");
+        assert!(page.contains(sample) && page.contains("Sandbox: landlock"), "{page}");
+    }
+
+    #[test]
+    fn page_names_stay_in_the_folder_and_apart() {
+        let (class, mut taken) = (report(Vec::new()), HashSet::new());
+        let mut name = |name: &str, id: Option<&str>, site| {
+            let student = Student { name: name.into(), id: id.map(String::from), site };
+            page_name(&Row::new(&class, student), &mut taken)
+        };
+        assert_eq!(name("../../Kim", None, Site::Folder), "Kim.md");
+        assert_eq!(name("kim", None, Site::Folder), "kim-2.md");
+        assert_eq!(name("..", None, Site::Folder), "student.md");
+        assert_eq!(name("A_B", Some("7"), Site::Moodle), "A-B_7_assignsubmission_file_feedback.md");
+        assert!(name(&"가".repeat(300), Some(&"7".repeat(300)), Site::Moodle).len() <= 255);
+    }
+}

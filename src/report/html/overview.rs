@@ -1,0 +1,126 @@
+//! The data behind the page's tables. `scripts/data.d.ts` describes the same shapes.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::insights::{self, Cluster, HardCase};
+use crate::model::{SandboxLevel, SkipKind, SubmissionResult, Verdict};
+use crate::report::{Gradebook, figures};
+use crate::text::printable_line;
+
+#[derive(Serialize)]
+pub struct Overview {
+    title: String,
+    sandbox: String,
+    contained: bool,
+    partiality: Option<String>,
+    is_class: bool,
+    max_total: f64,
+    meanings: BTreeMap<Verdict, &'static str>,
+    suites: Vec<Suite>,
+    students: Vec<Student>,
+    submissions: Vec<Submission>,
+    hard_cases: Vec<HardCase>,
+    clusters: Vec<Cluster>,
+    skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize)]
+struct Suite {
+    id: String,
+    title: String,
+    weight: f64,
+}
+
+#[derive(Serialize)]
+struct Student {
+    name: String,
+    id: String,
+    total: Option<f64>,
+    late: bool,
+    remarks: Vec<String>,
+    /// From a suite's index to a submission's.
+    counted: BTreeMap<usize, usize>,
+}
+
+#[derive(Serialize)]
+struct Submission {
+    path: String,
+    student: usize,
+    suite: String,
+    language: String,
+    verdict: Verdict,
+    score: Option<f64>,
+    max_score: f64,
+    /// CPU milliseconds and KiB.
+    peak: Option<(f64, u64)>,
+    flags: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Skipped {
+    path: String,
+    student: String,
+    kind: SkipKind,
+    reason: String,
+}
+
+pub fn of(book: &Gradebook) -> Overview {
+    let report = book.report;
+    let index_of = |result: &SubmissionResult| std::ptr::from_ref(result);
+    let indexes: HashMap<_, _> = report.results.iter().map(index_of).zip(0..).collect();
+    let mut owners = vec![0; report.results.len()];
+    for (owner, row) in book.rows.iter().enumerate() {
+        row.attempts.iter().for_each(|result| owners[indexes[&index_of(result)]] = owner);
+    }
+    let suites = book.columns.iter().map(|column| Suite {
+        id: printable_line(column.suite),
+        title: printable_line(column.title.unwrap_or("")),
+        weight: column.weight,
+    });
+    let students = book.rows.iter().map(|row| Student {
+        name: printable_line(row.name()),
+        id: printable_line(row.id().unwrap_or("")),
+        total: row.is_person().then(|| book.total(row)).flatten(),
+        late: row.is_late(),
+        remarks: book.remarks(row).iter().map(printable_line).collect(),
+        counted: row
+            .counted
+            .iter()
+            .map(|(&suite, result)| (suite, indexes[&index_of(result)]))
+            .collect(),
+    });
+    let submissions = report.results.iter().zip(owners).map(|(result, student)| Submission {
+        path: printable_line(&result.path),
+        student,
+        suite: printable_line(&result.suite),
+        language: printable_line(&result.language),
+        verdict: result.verdict,
+        score: result.score,
+        max_score: result.max_score,
+        peak: figures::peak_usage(result),
+        flags: figures::flags(result),
+    });
+    let skipped = report.skipped.iter().map(|file| Skipped {
+        path: printable_line(&file.path),
+        student: printable_line(file.student.as_ref().map_or("", |student| &student.name)),
+        kind: file.kind,
+        reason: printable_line(&file.reason),
+    });
+    Overview {
+        title: printable_line(report.assignment.name.as_deref().unwrap_or("Grading report")),
+        sandbox: figures::sandbox(report.sandbox),
+        contained: report.sandbox != SandboxLevel::None,
+        partiality: figures::partiality(report),
+        is_class: book.is_class(),
+        max_total: book.max_total(),
+        meanings: Verdict::ALL.into_iter().map(|verdict| (verdict, verdict.meaning())).collect(),
+        suites: suites.collect(),
+        students: students.collect(),
+        submissions: submissions.collect(),
+        hard_cases: insights::hard_cases(report),
+        clusters: insights::clusters(report),
+        skipped: skipped.collect(),
+    }
+}

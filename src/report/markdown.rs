@@ -1,0 +1,73 @@
+//! Markdown in which other people's text stays text.
+
+use super::evidence::{DIFF_LEGEND, Part};
+use super::{Style, diff};
+use crate::text::printable_line;
+
+/// For running text, a heading or a table cell.
+pub fn escape(text: &str) -> String {
+    let text = printable_line(text).replace("://", "\0").replace("www.", "www\x01");
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            // An address would become a link. No control code is left in the text to clash.
+            '\0' => escaped += "\\://",
+            '\x01' => escaped += "\\.",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '@' => {
+                escaped.extend(['\\', c])
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+fn fenced(language: &str, lines: &[String]) -> String {
+    let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
+    let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
+    let body: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
+    format!("{fence}{language}\n{body}{fence}\n\n")
+}
+
+/// Paragraphs and code blocks, each quote cut to `max_lines`.
+pub fn parts(parts: &[Part], max_lines: usize) -> String {
+    let part = |part: &Part| match part {
+        Part::Statement(text) => format!("**{}**\n\n", escape(text.trim())),
+        Part::Hint(hint) => format!("Hint: {}\n\n", escape(&hint.replace('\n', " "))),
+        Part::Diff(found) => {
+            let lines = diff::unified(found, Style::PLAIN);
+            format!("{}:\n\n{}", capitalised(DIFF_LEGEND), fenced("diff", &lines))
+        }
+        Part::Quote(quote) => {
+            let (lines, note) = quote.lines(max_lines);
+            let note = note.map_or(String::new(), |note| format!(" ({note})"));
+            format!("{}{note}:\n\n{}", escape(&capitalised(quote.label)), fenced("text", &lines))
+        }
+    };
+    parts.iter().map(part).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_links_and_table_bars_are_escaped() {
+        let escaped = escape("<b>[a](http://x)|`c`\n# www.y");
+        assert_eq!(escaped, r"&lt;b&gt;\[a\](http\://x)\|\`c\`\\n\# www\.y");
+    }
+
+    #[test]
+    fn quoted_text_cannot_close_its_fence() {
+        let block = parts(&[Part::quote_text("stderr", "````\n<img>")], 10);
+        assert_eq!(block, "Stderr:\n\n`````text\n````\n<img>\n`````\n\n");
+    }
+}

@@ -1,0 +1,95 @@
+//! Canvas's gradebook export.
+
+use super::sheet::{self, Record, Sheet};
+use super::{Form, Person, Reading, Target, key};
+use crate::model::{Error, Result, Site};
+use crate::text;
+
+const HEADINGS: [&str; 9] = [
+    "Student",
+    "LastName",
+    "FirstName",
+    "ID",
+    "SIS User ID",
+    "SIS Login ID",
+    "Integration ID",
+    "Root Account",
+    "Section",
+];
+const POINTS_POSSIBLE: &str = "Points Possible";
+
+pub fn read(sheet: &Sheet) -> Option<Reading> {
+    sheet.splits().find_map(|(header, rows)| {
+        let id = header.find(&["id"])?;
+        let names: Vec<String> = header.cells[..id].iter().map(|heading| key(heading)).collect();
+        let section = header.find(&["section"])?;
+        let is_export = header.cells[section..].iter().any(|heading| title_of(heading).is_some())
+            || rows.iter().take(3).any(is_points_possible);
+        (is_export && (names == ["student"] || names == ["lastname", "firstname"]))
+            .then(|| Reading { header_width: header.width(), content: content(header, rows, id) })
+    })
+}
+
+fn is_points_possible(row: &Record) -> bool {
+    key(row.get(0)) == key(POINTS_POSSIBLE)
+}
+
+/// `Homework 1` in `Homework 1 (4711)`.
+fn title_of(heading: &str) -> Option<&str> {
+    let (title, id) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
+    (!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())).then_some(title.trim())
+}
+
+fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, Option<Form>)> {
+    sheet::check_shape(header, rows)?;
+    // A row without a name or id says how each assignment is posted.
+    let is_person =
+        |row: &Record| !is_points_possible(row) && (0..=id).any(|c| !row.get(c).is_empty());
+    let (rows, mut preamble): (Vec<Record>, Vec<Record>) =
+        rows.iter().cloned().partition(is_person);
+    let mut possible = preamble.iter_mut().find(|row| is_points_possible(row));
+    if let Some(row) = possible.as_mut().filter(|row| row.get(0) != POINTS_POSSIBLE) {
+        row.cells[0] = POINTS_POSSIBLE.into();
+    }
+    let targets = header.cells.iter().enumerate().filter_map(|(column, heading)| {
+        let maximum = possible.as_ref().map_or("", |row| row.get(column)).to_owned();
+        Some(Target { column, title: title_of(heading)?.into(), maximum })
+    });
+    let targets = targets.filter(|target| key(&target.maximum) != "readonly").collect();
+
+    let id_columns = ["id", "sisuserid", "sisloginid"].map(|heading| header.find(&[heading]));
+    let people = rows.iter().map(|row| Person {
+        name: (0..id).map(|column| row.get(column)).collect::<Vec<_>>().join(", "),
+        ids: id_columns.iter().flatten().map(|&column| row.get(column).to_owned()).collect(),
+        line: row.line,
+    });
+    let people = people.collect();
+    let mut header = header.clone();
+    header.respell(&HEADINGS);
+    Ok((people, Some(Form { site: Site::Canvas, header, preamble, rows, targets })))
+}
+
+/// The assignment called `wanted`, with or without its number; or else the only one.
+pub fn choose<'a>(form: &'a Form, wanted: Option<&str>) -> Result<&'a Target> {
+    let heading = |target: &Target| form.header.get(target.column);
+    let is_wanted = |target: &&Target| {
+        wanted
+            .is_none_or(|name| [heading(target), &target.title].iter().any(|h| key(h) == key(name)))
+    };
+    let found: Vec<&Target> = form.targets.iter().filter(is_wanted).collect();
+    let all = form.targets.iter().map(|target| format!("`{}`", heading(target)));
+    let all = all.collect::<Vec<_>>().join(", ");
+    let error = match (&found[..], wanted) {
+        ([target], _) => return Ok(target),
+        _ if form.targets.is_empty() => Error::input("this gradebook has no assignment")
+            .with_remedy("publish the assignment in Canvas and export again"),
+        ([], Some(name)) => {
+            let titles = form.targets.iter().map(|target| target.title.as_str());
+            let remedy = text::did_you_mean(name, titles).unwrap_or("use --grade-column".into());
+            Error::input(format!("no column is called `{name}`, only {all}")).with_remedy(remedy)
+        }
+        _ => Error::input(format!("the grades could go in any of {all}"))
+            .with_remedy("name one with --grade-column, or with `name` under [assignment]"),
+    };
+    Err(error.at_line(form.header.line))
+}

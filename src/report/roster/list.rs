@@ -1,0 +1,87 @@
+//! A class list of anyone's making.
+
+use super::sheet::{self, Record, Sheet};
+use super::{Person, Reading};
+use crate::model::{Error, Result};
+
+/// Headings in `key` form, the most telling first.
+const NAME: &[&str] =
+    &["fullname", "studentname", "name", "student", "이름", "성명", "학생명", "학생"];
+const FAMILY_NAME: &[&str] = &["lastname", "surname", "familyname", "성"];
+const GIVEN_NAME: &[&str] = &["firstname", "givenname", "name", "이름"];
+const ID: &[&str] = &[
+    "studentid",
+    "studentnumber",
+    "studentno",
+    "학번",
+    "id",
+    "idnumber",
+    "identifier",
+    "userid",
+    "sisuserid",
+    "username",
+    "user",
+    "login",
+    "loginid",
+    "sisloginid",
+    "netid",
+    "아이디",
+    "github",
+    "githubusername",
+    "email",
+    "emailaddress",
+    "이메일",
+];
+
+struct Columns {
+    name: Vec<usize>,
+    ids: Vec<usize>,
+}
+
+impl Columns {
+    fn of(header: &Record) -> Option<Self> {
+        let name = match (header.find(FAMILY_NAME), header.find(GIVEN_NAME)) {
+            (Some(family), Some(given)) => vec![family.min(given), family.max(given)],
+            (family, given) => header.find(NAME).or(family).or(given).into_iter().collect(),
+        };
+        let ids: Vec<usize> = ID.iter().filter_map(|heading| header.find(&[heading])).collect();
+        (name.len() + ids.len() > 0).then_some(Self { name, ids })
+    }
+
+    fn person(&self, row: &Record) -> Option<Person> {
+        let cells = |columns: &[usize]| columns.iter().map(|&c| row.get(c).to_owned()).collect();
+        let (name, ids): (Vec<String>, Vec<String>) = (cells(&self.name), cells(&self.ids));
+        let name = name.join(" ").trim().to_owned();
+        let name = [&name].into_iter().chain(&ids).find(|cell| !cell.is_empty())?.clone();
+        Some(Person { name, ids, line: row.line })
+    }
+}
+
+pub fn read(sheet: &Sheet) -> Option<Reading> {
+    // A title block may hold a cell such as "Name", but the header holds more such cells.
+    let candidates =
+        sheet.splits().filter_map(|(header, rows)| Some((Columns::of(header)?, header, rows)));
+    let (columns, header, rows) = candidates.min_by_key(|(columns, header, _)| {
+        std::cmp::Reverse((columns.name.len() + columns.ids.len(), header.width()))
+    })?;
+    let content = sheet::check_shape(header, rows).map(|()| {
+        // Joined exports and printed pages repeat the header.
+        let rows = rows.iter().filter(|row| row.cells != header.cells);
+        (rows.filter_map(|row| columns.person(row)).collect(), None)
+    });
+    Some(Reading { header_width: header.width(), content })
+}
+
+/// One name or id to a line, without a header.
+pub fn read_bare(readings: &[Sheet]) -> Result<Vec<Person>> {
+    let mut records = readings.iter().flat_map(|sheet| &sheet.records);
+    if let Some(row) = records.find(|row| row.width() > 1) {
+        let error =
+            Error::input("no heading says which column holds the students").at_line(row.line);
+        return Err(error.with_remedy("add a header row with `Name`, `ID`, `Username` or `Email`"));
+    }
+    let rows = readings.iter().take(1).flat_map(|sheet| &sheet.records);
+    Ok(rows
+        .map(|row| Person { name: row.get(0).into(), ids: Vec::new(), line: row.line })
+        .collect())
+}

@@ -1,0 +1,171 @@
+//! Which person on the roster handed in what. A doubtful match is no match.
+
+use std::collections::HashMap;
+
+use super::{Person, Roster, key};
+use crate::model::{Site, Student};
+use crate::report::gradebook::{Gradebook, Listing, Row, roll_call};
+
+const MAX_NAME_WORDS: usize = 8;
+
+/// The strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Id,
+    Name,
+    /// Part of a folder's name, or a site's number found among another system's.
+    Fragment,
+}
+
+#[derive(Default)]
+struct Index {
+    site_ids: HashMap<String, Vec<usize>>,
+    ids: HashMap<String, Vec<usize>>,
+    names: HashMap<String, Vec<usize>>,
+}
+
+impl Roster {
+    /// Ties rows to people, adds those who handed in nothing, and returns what needs a look.
+    pub fn enrol(&self, book: &mut Gradebook) -> Vec<String> {
+        let index = Index::new(&self.people);
+        let site = self.form.as_ref().map(|form| form.site);
+        let found: Vec<_> = book.rows.iter().map(|row| index.find(&row.student, site)).collect();
+        let mut claims = vec![Vec::new(); self.people.len()];
+        for (row, (evidence, people)) in found.iter().enumerate() {
+            people
+                .iter()
+                .for_each(|&person| claims[person].push((people.len() > 1, *evidence, row)));
+        }
+        let handed_in = book.rows.len();
+        for (position, (person, mut claims)) in self.people.iter().zip(claims).enumerate() {
+            claims.sort();
+            let winner = match claims[..] {
+                [(false, best, _), (false, next, _), ..] if best == next => None,
+                [(false, _, row), ..] => Some(row),
+                _ => None,
+            };
+            let row = winner.unwrap_or_else(|| {
+                let student = Student { name: person.name.clone(), id: None, site: Site::Folder };
+                let mut row = Row::new(book.report, student);
+                if !claims.is_empty() {
+                    row.doubt = Some("cannot tell which submission is theirs");
+                }
+                book.rows.push(row);
+                book.rows.len() - 1
+            });
+            let id = person.ids.first().filter(|id| !id.is_empty()).cloned();
+            book.rows[row].listing =
+                Some(Listing { index: position, name: person.name.clone(), id });
+        }
+
+        let mut warnings = Vec::new();
+        for (row, (_, people)) in
+            book.rows.iter_mut().zip(&found).filter(|(row, _)| row.listing.is_none())
+        {
+            let lines: Vec<_> = people.iter().map(|&p| self.people[p].line.to_string()).collect();
+            let why = match &lines[..] {
+                [] => "matches nobody on the roster".to_owned(),
+                [line] => format!("matches line {line} of the roster, but so does someone else"),
+                lines => {
+                    format!("matches several people on the roster (lines {})", lines.join(", "))
+                }
+            };
+            warnings.push(format!("{} {why}", row.label()));
+            row.unlisted = Some(why);
+        }
+        let absent = book.rows[handed_in..].iter().filter(|row| row.doubt.is_none());
+        warnings.extend(roll_call(absent, "on the roster handed in nothing"));
+        book.rows
+            .sort_by_key(|row| row.listing.as_ref().map_or(usize::MAX, |listing| listing.index));
+        warnings
+    }
+}
+
+impl Index {
+    fn new(people: &[Person]) -> Self {
+        let mut index = Self::default();
+        for (position, person) in people.iter().enumerate() {
+            let add = |map: &mut HashMap<String, Vec<usize>>, key: String| {
+                let people = map.entry(key.clone()).or_default();
+                if !key.is_empty() && people.last() != Some(&position) {
+                    people.push(position);
+                }
+            };
+            person.ids.iter().take(1).for_each(|id| add(&mut index.site_ids, id_key(id)));
+            for id in &person.ids {
+                add(&mut index.ids, id_key(id));
+                add(&mut index.ids, id_key(id.split('@').next().unwrap_or(id)));
+            }
+            if person.ids.is_empty() {
+                add(&mut index.ids, id_key(&person.name));
+            }
+            name_keys(&person.name).for_each(|name| add(&mut index.names, name));
+        }
+        index
+    }
+
+    fn find(&self, student: &Student, roster_site: Option<Site>) -> (Evidence, Vec<usize>) {
+        let lookup =
+            |map: &HashMap<String, Vec<usize>>, key| map.get(&key).cloned().unwrap_or_default();
+        let id = student.id.as_deref().unwrap_or(&student.name);
+        if roster_site == Some(student.site) && student.id.is_some() {
+            return (Evidence::Id, lookup(&self.site_ids, id_key(id)));
+        }
+        let (by_id, by_name) =
+            (lookup(&self.ids, id_key(id)), lookup(&self.names, key(&student.name)));
+        let by_both: Vec<usize> = by_id.iter().copied().filter(|p| by_name.contains(p)).collect();
+        // These sites' numbers mean nothing elsewhere, and can equal someone's student number.
+        let is_private_id = matches!(student.site, Site::Moodle | Site::Canvas);
+        let steps = [
+            (Evidence::Id, by_both),
+            (Evidence::Id, if is_private_id { Vec::new() } else { by_id.clone() }),
+            (Evidence::Name, by_name),
+            (Evidence::Fragment, if roster_site.is_none() { by_id } else { Vec::new() }),
+        ];
+        let found = steps.into_iter().find(|step| !step.1.is_empty());
+        found.unwrap_or_else(|| match student.site {
+            Site::Folder => (Evidence::Fragment, self.within(&student.name)),
+            _ => (Evidence::Fragment, Vec::new()),
+        })
+    }
+
+    /// People whose id or whole name is a run of words in a name like `hw1-20231234_Kim Minsu`.
+    fn within(&self, folder: &str) -> Vec<usize> {
+        let words = words(folder);
+        let runs = (1..=words.len().min(MAX_NAME_WORDS)).flat_map(|length| words.windows(length));
+        let runs: Vec<String> = runs.map(<[String]>::concat).collect();
+        let search = |map: &HashMap<String, Vec<usize>>, shortest: usize| {
+            let runs =
+                runs.iter().map(|run| id_key(run)).filter(|run| run.chars().count() >= shortest);
+            let mut people: Vec<usize> =
+                runs.filter_map(|run| map.get(&run)).flatten().copied().collect();
+            people.sort_unstable();
+            people.dedup();
+            people
+        };
+        // Short numbers are row numbers and homework numbers as often as ids.
+        Some(search(&self.ids, 4))
+            .filter(|ids| !ids.is_empty())
+            .unwrap_or_else(|| search(&self.names, 2))
+    }
+}
+
+fn words(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).map(key);
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Spreadsheets drop a number's leading zeros, and data frames add `.0` to it.
+fn id_key(id: &str) -> String {
+    key(id.trim().trim_end_matches(".0")).trim_start_matches('0').to_owned()
+}
+
+/// The name with the family name at either end.
+fn name_keys(name: &str) -> impl Iterator<Item = String> {
+    let mut words = words(name);
+    (0..words.len().min(MAX_NAME_WORDS)).map(move |_| {
+        let joined = words.concat();
+        words.rotate_left(1);
+        joined
+    })
+}

@@ -1,0 +1,98 @@
+//! Moodle's grading worksheet.
+//!
+//! Its headings are translated but its order is fixed: the identifier first, and the grade just
+//! before the maximum grade. So other languages are recognised by shape.
+
+use super::sheet::{self, Record, Sheet};
+use super::{Form, Person, Reading, Target, key};
+use crate::model::{Error, Result, Site};
+
+const REQUIRED: [&str; 3] = ["Identifier", "Grade", "Last modified (grade)"];
+
+pub fn read(sheet: &Sheet) -> Option<Reading> {
+    sheet.splits().find_map(|(header, rows)| {
+        let identifier = header.find(&["identifier"]).unwrap_or(0);
+        let (word, _) = split_identifier(rows.first()?.get(identifier))?;
+        let by_name = header.find(&["identifier"]).and(header.find(&["grade"]));
+        let says_participant =
+            ["participant", "teilnehmer"].iter().any(|w| key(word).starts_with(w));
+        let grade = by_name.filter(|_| says_participant).or_else(|| grade_by_shape(header, rows));
+        let has_dates = header.cells.iter().any(|heading| ends_in_brackets(heading));
+        let is_header = header.width() >= 3 && split_identifier(header.get(identifier)).is_none();
+        (is_header && (grade.is_some() || says_participant && has_dates)).then(|| Reading {
+            header_width: header.width(),
+            content: content(header, rows, identifier, grade),
+        })
+    })
+}
+
+/// `Participant 12` and `Teilnehmer/in12`, as the word and the number.
+fn split_identifier(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_word = word.chars().filter(|c| c.is_alphabetic()).count() >= 2;
+    (is_word && word.len() < cell.len()).then(|| cell.split_at(word.len()))
+}
+
+/// As the headings of the two "last modified" columns do.
+fn ends_in_brackets(heading: &str) -> bool {
+    heading.trim().ends_with([')', '）'])
+}
+
+fn grade_by_shape(header: &Record, rows: &[Record]) -> Option<usize> {
+    // "Can be changed" and "last modified" come after the maximum.
+    (2..header.width().saturating_sub(3)).rev().find(|&grade| {
+        let maximum = rows[0].get(grade + 1);
+        let is_grade = |cell: &str| cell.is_empty() || sheet::number(cell).is_some();
+        let has_dates = header.cells[grade + 2..].iter().any(|heading| ends_in_brackets(heading));
+        sheet::number(maximum).is_some_and(|maximum| maximum > 0.0)
+            && (has_dates || maximum.contains(['.', ',']))
+            && sheet::number(rows[0].get(grade + 2)).is_none()
+            && rows.iter().all(|row| row.get(grade + 1) == maximum && is_grade(row.get(grade)))
+    })
+}
+
+fn content(
+    header: &Record,
+    rows: &[Record],
+    identifier: usize,
+    grade: Option<usize>,
+) -> Result<(Vec<Person>, Option<Form>)> {
+    sheet::check_shape(header, rows)?;
+    let Some(grade) = grade.filter(|_| header.find(&["scale"]).is_none()) else {
+        let error = Error::input("this Moodle worksheet has no grade column in points");
+        return Err(error
+            .at_line(header.line)
+            .with_remedy("set the grade type to Point, not Scale"));
+    };
+    let is_english =
+        key(header.get(grade)) == "grade" && key(header.get(identifier)) == "identifier";
+    if is_english && header.find(&["lastmodifiedgrade"]).is_none() {
+        let error =
+            Error::input("Moodle will not import a worksheet without `Last modified (grade)`");
+        return Err(error.at_line(header.line).with_remedy("download the worksheet again"));
+    }
+    let maximum = if is_english { header.find(&["maximumgrade"]) } else { Some(grade + 1) };
+    // Blind marking has no names: the status is followed at once by the grade.
+    let name = header.find(&["fullname"]).or((!is_english && grade > 2).then_some(1));
+    let numbers = [header.find(&["idnumber"]), header.find(&["username"])];
+
+    let person = |row: &Record| {
+        let cell = row.get(identifier);
+        let Some((_, id)) = split_identifier(cell) else {
+            let cause = format!("`{cell}` is not an identifier such as `Participant 12`");
+            return Err(Error::input(cause).at_line(row.line));
+        };
+        let addresses = (0..grade).map(|column| row.get(column)).filter(|cell| cell.contains('@'));
+        let others = numbers.iter().flatten().map(|&column| row.get(column)).chain(addresses);
+        let ids = [id].into_iter().chain(others).map(str::to_owned).collect();
+        Ok(Person { name: name.map_or(cell, |column| row.get(column)).into(), ids, line: row.line })
+    };
+    let people = rows.iter().map(person).collect::<Result<_>>()?;
+    let maximum = maximum.map_or("", |column| rows[0].get(column)).to_owned();
+    let targets = vec![Target { column: grade, title: header.get(grade).into(), maximum }];
+    let mut header = header.clone();
+    header.respell(&REQUIRED);
+    let form =
+        Form { site: Site::Moodle, header, preamble: Vec::new(), rows: rows.into(), targets };
+    Ok((people, Some(form)))
+}
