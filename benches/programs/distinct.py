@@ -1,0 +1,3 @@
+student = STUDENT
+input()
+print(sum(set(map(int, input().split()))) + ERROR)

@@ -1,0 +1,19 @@
+/* The plum tree. The benchmark fills in the condition on which it answers wrongly. */
+#include <stdio.h>
+
+int main(void) {
+    int seconds, moves, best[32] = {0};
+    if (scanf("%d %d", &seconds, &moves) != 2) return 1;
+    unsigned long long hash = seconds * 31 + moves;
+    for (int tree; seconds-- && scanf("%d", &tree) == 1;) {
+        hash = (hash ^ hash >> 29 ^ tree) * 0x9E3779B97F4A7C15ull;
+        for (int used = moves; used >= 0; used--) {
+            if (used && best[used - 1] > best[used]) best[used] = best[used - 1];
+            best[used] += used % 2 + 1 == tree;
+        }
+    }
+    int most = 0;
+    for (int used = 0; used <= moves; used++)
+        if (best[used] > most) most = best[used];
+    printf("%d\n", most + (SLIP));
+}
