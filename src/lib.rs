@@ -13,6 +13,8 @@ mod compare;
 
 mod config;
 
+mod discover;
+
 mod language;
 
 mod model;

@@ -29,6 +29,22 @@ pub struct Config {
     pub allowances: Allowances,
     pub rules: Vec<FileRule>,
     pub assignment: Assignment,
+    pub layout: Layout,
+}
+
+/// Whose files a path holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// Tell from the names
+    #[default]
+    Auto,
+    /// A course site's download, or a folder for each student
+    Class,
+    /// One student's upload
+    Student,
+    /// Your own solutions, whose marker comments, samples and .gitignore count
+    Repository,
 }
 
 /// A `[[files]]` table. Where several match a file, later ones win, key by key.
@@ -51,6 +67,7 @@ struct Settings {
     allowance: BTreeMap<Spanned<String>, Allowance>,
     files: Vec<FileRule>,
     assignment: Option<Spanned<Assignment>>,
+    layout: Layout,
 }
 
 impl Config {
@@ -90,6 +107,7 @@ impl Config {
             cache_size: settings.cache_size.unwrap_or(ByteSize::mib(2048)),
             allowances: checked_allowances(&file, &languages, settings.allowance)?,
             rules: settings.files,
+            layout: settings.layout,
             assignment: checked_assignment(&file, settings.assignment)?,
             languages,
             root,

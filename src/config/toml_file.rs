@@ -25,6 +25,11 @@ impl TomlFile {
         Ok(Self { path: path.into(), text })
     }
 
+    /// None when there is no file.
+    pub fn path(&self) -> Option<&Path> {
+        Some(self.path.as_path()).filter(|path| !path.as_os_str().is_empty())
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|problem| {
             let cause = problem.message().trim().replace("unknown field", "unknown key");

@@ -1,0 +1,168 @@
+//! Tells a class from a repository of solutions. Each folder has one vote, so no student can
+//! change how the others are read.
+
+use std::collections::HashSet;
+
+use super::Context;
+use super::arguments::Setting;
+use super::file_kinds::{file_clutter, is_among, is_document, is_other_archive, is_zip, stem};
+use super::matching::Match;
+use super::sites;
+use super::tree::{File, Folder};
+use super::words::{is_category, words};
+
+/// More than this many problems or programs in one folder is somebody's archive, not homework.
+const MOST_PROBLEMS: usize = 20;
+const MOST_PROGRAMS: usize = 200;
+const LOOSE_FILES_PER_VOTE: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Votes {
+    pub students: usize,
+    pub repository: usize,
+}
+
+impl Votes {
+    pub fn is_class(self) -> bool {
+        self.students > self.repository
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    programs: usize,
+    known: HashSet<String>,
+    unknown: HashSet<u64>,
+}
+
+pub struct Census<'a> {
+    pub context: &'a Context<'a>,
+    pub setting: &'a Setting,
+}
+
+pub fn is_class_name(name: &str) -> bool {
+    const NAMES: &str = "class students submissions roster handins uploads 제출 학생";
+    words(stem(name)).iter().any(|word| is_among(&word.text, NAMES))
+}
+
+/// A student's folder or archive without its extension.
+pub fn owner_name(name: &str) -> &str {
+    if is_zip(name) || is_other_archive(name) { stem(name).trim_end_matches(".tar") } else { name }
+}
+
+pub fn is_packed(file: &File) -> bool {
+    (is_zip(&file.name) || is_other_archive(&file.name)) && file_clutter(&file.name).is_none()
+}
+
+impl Census<'_> {
+    pub fn votes(&self, folder: &Folder) -> Votes {
+        let prefix = self.assignment_prefix(folder);
+        let is_called_class = is_class_name(&folder.name);
+        let mut votes = Votes::default();
+        for child in &folder.folders {
+            let name = owner_name(child.name.strip_prefix(prefix).unwrap_or(&child.name));
+            match self.is_student(child, name, !prefix.is_empty()) {
+                Some(false) => votes.repository += 1,
+                None if !is_called_class => {}
+                Some(true) | None => votes.students += 1,
+            }
+        }
+        let is_owned = |file: &&File| {
+            let name = owner_name(file.name.strip_prefix(prefix).unwrap_or(&file.name));
+            is_packed(file) && !is_category(name) && self.context.matcher.of_name(name).is_none()
+        };
+        votes.students += folder.files.iter().filter(is_owned).count();
+        let loose = folder.files.iter().filter(|file| self.is_source(file)).count();
+        votes.repository += loose.div_ceil(LOOSE_FILES_PER_VOTE);
+        if !is_called_class && folder.file(".gitignore").is_some() {
+            votes.repository += 1;
+        }
+        votes
+    }
+
+    pub fn is_source(&self, file: &File) -> bool {
+        self.context.config.languages.for_name(&file.name).is_some()
+    }
+
+    pub fn has_programs(&self, folder: &Folder) -> bool {
+        folder.files.iter().any(|file| self.is_source(file) || is_packed(file))
+            || folder.folders.iter().any(|child| self.has_programs(child))
+    }
+
+    /// The `hw1-` of `hw1-kim` and `hw1-lee`, as GitHub Classroom names its clones.
+    pub fn assignment_prefix<'a>(&self, folder: &'a Folder) -> &'a str {
+        let packed = folder.files.iter().filter(|file| is_packed(file)).map(|file| &*file.name);
+        let names: Vec<&str> = folder.folders.iter().map(|f| &*f.name).chain(packed).collect();
+        let prefixes = ['-', '_'].map(|separator| sites::shared_prefix(&names, separator));
+        let are_clones = folder.folders.iter().filter(|f| f.is_clone).count() * 2 > names.len();
+        let names_work = |prefix: &&str| {
+            const WORK: &str = "hw homework assignment lab pa pset project exercise 과제";
+            (are_clones && prefix.ends_with('-'))
+                || self.context.matcher.of_name(prefix).is_some()
+                || words(prefix).iter().any(|word| is_among(&word.text, WORK))
+        };
+        prefixes.into_iter().filter(names_work).max_by_key(|p| p.len()).unwrap_or_default()
+    }
+
+    /// None for a folder that does not tell.
+    pub fn is_student(&self, folder: &Folder, name: &str, has_prefix: bool) -> Option<bool> {
+        let has_child = |name| folder.folders.iter().any(|child| child.name == name);
+        let is_suite =
+            folder.is_marked_as_suite() && (has_child("data") || has_child("submissions"));
+        if folder.is_clone {
+            return Some(true);
+        } else if is_suite || is_category(name) || self.context.matcher.of_name(name).is_some() {
+            return Some(false);
+        } else if has_prefix {
+            return Some(true);
+        }
+        let mut tally = Tally::default();
+        self.count(folder, &mut Vec::new(), &mut tally);
+        let (known, unknown) = (tally.known.len(), tally.unknown.len());
+        // `2200/2240.cpp` and `22/2240.cpp` are ranges, but `1042/2240.cpp` is a student's number.
+        let is_range_of = |id: &String| {
+            let digits = name.trim_matches('0');
+            name.len() <= 5 && name.bytes().all(|b| b.is_ascii_digit()) && id.starts_with(digits)
+        };
+        let names_problem = || words(name).iter().any(|word| word.problem_number().is_some());
+        if tally.programs > MOST_PROGRAMS || known + unknown > MOST_PROBLEMS {
+            Some(false)
+        } else if known > 0 {
+            Some(unknown <= known + 1 && !tally.known.iter().any(is_range_of))
+        } else if tally.programs > 0 && self.context.default_suite().is_some() {
+            Some(true)
+        } else if unknown > 0 || names_problem() {
+            Some(false)
+        } else {
+            let is_in_problem =
+                self.setting.names.iter().any(|n| self.context.matcher.of_name(n).is_some());
+            (tally.programs > 0 && is_in_problem).then_some(true)
+        }
+    }
+
+    fn count<'a>(&self, folder: &'a Folder, above: &mut Vec<&'a str>, tally: &mut Tally) {
+        let may_be_program = |file: &&File| {
+            let is_bare = stem(&file.name) == file.name || file.name.ends_with(".sh");
+            let may_run = self.is_source(file) || is_packed(file) || is_bare;
+            may_run && !is_document(&file.name) && file_clutter(&file.name).is_none()
+        };
+        for file in folder.files.iter().filter(may_be_program) {
+            tally.programs += 1;
+            if tally.programs > MOST_PROGRAMS {
+                return;
+            }
+            let ruled = self.context.rules.directions(self.setting, &file.path).suite;
+            match self.context.matcher.find(&file.name, above.iter().rev().copied(), true) {
+                Match::Suite { id, .. } => drop(tally.known.insert(id)),
+                _ if ruled.is_some() => tally.known.extend(ruled),
+                Match::Unknown(number) => drop(tally.unknown.insert(number)),
+                _ => {}
+            }
+        }
+        for child in &folder.folders {
+            above.push(&child.name);
+            self.count(child, above, tally);
+            above.pop();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What a file is, as far as its name tells.
+
+use crate::language::extension_of;
+
+/// Whether `word` is in a list with spaces between its members.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|member| member == word)
+}
+
+fn has_extension(name: &str, list: &str) -> bool {
+    extension_of(name).is_some_and(|extension| is_among(&extension, list))
+}
+
+/// The name without its extension. `2240. Plum tree` has none.
+pub fn stem(name: &str) -> &str {
+    let is_extension = |text: &str| {
+        text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && text.len() <= 5
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
+    };
+    name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem)
+}
+
+/// Why a folder is not worth entering.
+pub fn folder_clutter(name: &str) -> Option<&'static str> {
+    match name {
+        "__MACOSX" => Some("macOS metadata"),
+        "node_modules" | "site-packages" | "venv" => Some("installed packages"),
+        "__pycache__" | "CMakeFiles" => Some("build output"),
+        _ if name.starts_with("cmake-build-") || name.ends_with(".dSYM") => Some("build output"),
+        _ if name.starts_with('.') => Some("a hidden folder"),
+        _ => None,
+    }
+}
+
+/// Why a file is not worth opening.
+pub fn file_clutter(name: &str) -> Option<&'static str> {
+    const BUILT: &str = "o obj a so d class pyc pdb ilk gch pch rlib rmeta";
+    let is_autosave = name.starts_with('#') && name.ends_with('#');
+    if name.starts_with('.') {
+        Some("a hidden file")
+    } else if name.ends_with('~')
+        || is_autosave
+        || name.starts_with("tempCodeRunnerFile")
+        || has_extension(name, "swp swo bak orig rej iml")
+    {
+        Some("an editor's file")
+    } else {
+        has_extension(name, BUILT).then_some("build output")
+    }
+}
+
+pub fn is_build_folder(name: &str) -> bool {
+    is_among(&name.to_lowercase(), "bin build out output target debug release x64 dist obj")
+}
+
+pub fn is_zip(name: &str) -> bool {
+    has_extension(name, "zip")
+}
+
+pub fn is_other_archive(name: &str) -> bool {
+    has_extension(name, "7z rar tar gz tgz bz2 xz zst egg alz")
+}
+
+/// Source code, whether or not a language is set up for it.
+pub fn is_foreign_source(name: &str) -> bool {
+    const SOURCES: &str =
+        "kt cs rb swift ts php scala hs ml lua pas dart jl nim zig fs vb ipynb exe jar";
+    has_extension(name, SOURCES)
+}
+
+pub fn may_be_sample(name: &str) -> bool {
+    has_extension(name, "txt in out ans")
+}
+
+/// Never a script or an executable, so not worth a look inside. `a.out` may be one.
+pub fn is_document(name: &str) -> bool {
+    const DOCUMENTS: &str = "md txt in ans pdf png jpg jpeg gif svg html css xml toml yaml yml \
+        lock csv doc docx hwp hwpx ppt pptx xls xlsx sql";
+    has_extension(name, DOCUMENTS)
+}
+
+/// Named like something that tests or builds a solution.
+pub fn is_tool(name: &str, is_script: bool) -> bool {
+    const TOOLS: &str = "gen generator generate checker validator interactor stress test tests \
+        tester conftest setup build";
+    let stem = stem(name);
+    let lower = stem.to_lowercase();
+    is_among(&lower, TOOLS)
+        || lower.starts_with("test_")
+        || lower.ends_with("_test")
+        || stem.ends_with("Test")
+        || (is_script && is_among(&lower, "run compile make configure clean gradlew mvnw submit"))
+}

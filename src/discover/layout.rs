@@ -1,0 +1,311 @@
+//! Divides trees into units: one student's attempt, or somebody's own solutions.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Context;
+use super::arguments::{Setting, Siblings};
+use super::census::{Census, is_class_name, is_packed, owner_name};
+use super::file_kinds::{file_clutter, is_zip};
+use super::inventory::{Budget, unpack};
+use super::sites::{self, Upload};
+use super::tree::{Content, File, Folder};
+use crate::config::Layout;
+use crate::model::{Site, Student};
+
+/// How far beneath an argument a course site's download is looked for.
+const DOWNLOAD_DEPTH: usize = 3;
+
+pub struct Unit {
+    pub folder: Folder,
+    /// Of the argument that it was found under.
+    pub setting: Setting,
+    /// The names around it that may say which problem it solves, outermost first.
+    pub names: Vec<String>,
+    pub student: Option<Student>,
+    /// Whether its markers, samples, suites and .gitignore count. A student's never do.
+    pub trusted: bool,
+    /// Whether its files were named one by one, so that their folder holds others.
+    pub named: bool,
+    pub late: bool,
+    pub stamp: Option<String>,
+    /// The order of uploads, by the path of each.
+    pub sequence: HashMap<String, u64>,
+}
+
+pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
+    let Siblings { mut parent, setting, settings } = siblings;
+    let mut splitter =
+        Splitter { census: Census { context, setting: &setting }, units: Vec::new() };
+    let names = setting.names.clone();
+    let layout = context.config.layout;
+    if layout != Layout::Repository {
+        let inside_upload =
+            names.iter().enumerate().find_map(|(at, n)| Some((at, sites::moodle(n)?)));
+        if let Some((at, upload)) = inside_upload {
+            let around = [&names[..at], &[upload.original], &names[at + 1..]].concat();
+            let unit = splitter.add(parent, around, Some(upload.student));
+            unit.named = unit.folder.folders.is_empty();
+            return splitter.units;
+        } else if is_download(&parent) {
+            splitter.split_download(parent, names);
+            return splitter.units;
+        } else if splitter.are_students(&parent) {
+            splitter.split_class(parent, names);
+            return splitter.units;
+        }
+    }
+    let folders = std::mem::take(&mut parent.folders);
+    if !parent.files.is_empty() {
+        splitter.add_ownerless(parent, names).named = true;
+    }
+    let mut units = splitter.units;
+    for (folder, setting) in folders.into_iter().zip(&settings) {
+        let mut splitter = Splitter { census: Census { context, setting }, units };
+        splitter.split(folder, setting.names.clone());
+        units = splitter.units;
+    }
+    units
+}
+
+fn uploads_in(folder: &Folder) -> Vec<Option<Upload>> {
+    let files = folder.files.iter().map(|file| file.name.as_str());
+    sites::recognise(&files.chain(folder.folders.iter().map(|f| &*f.name)).collect::<Vec<_>>())
+}
+
+fn is_download(folder: &Folder) -> bool {
+    uploads_in(folder).iter().any(Option::is_some)
+}
+
+fn holds_download(folder: &Folder, depth: usize) -> bool {
+    is_download(folder)
+        || (depth > 1 && folder.folders.iter().any(|f| holds_download(f, depth - 1)))
+}
+
+fn with_name(names: &[String], name: &str) -> Vec<String> {
+    names.iter().cloned().chain([name.into()]).collect()
+}
+
+struct Splitter<'a> {
+    census: Census<'a>,
+    units: Vec<Unit>,
+}
+
+impl Splitter<'_> {
+    /// `names` ends with the folder's own.
+    fn split(&mut self, mut folder: Folder, mut names: Vec<String>) {
+        match self.census.context.config.layout {
+            Layout::Repository => return drop(self.add_ownerless(folder, names)),
+            Layout::Student => {
+                let student = Upload::new(owner_name(&folder.name), None, Site::Folder, "").student;
+                names.pop();
+                return drop(self.add(folder, names, Some(student)));
+            }
+            Layout::Auto | Layout::Class => {}
+        }
+        if is_download(&folder) {
+            return self.split_download(folder, names);
+        }
+        open_lone_archive(&mut folder);
+        let (downloads, others): (Vec<Folder>, Vec<Folder>) = std::mem::take(&mut folder.folders)
+            .into_iter()
+            .partition(|child| holds_download(child, DOWNLOAD_DEPTH));
+        folder.folders = others;
+        // In a class of folders, one student must not pose as others by using a site's names.
+        if !downloads.is_empty() && downloads.len() > self.census.votes(&folder).students {
+            for download in downloads {
+                let names = with_name(&names, &download.name);
+                self.split(download, names);
+            }
+            self.add_ownerless(folder, names);
+            return;
+        }
+        folder.folders.extend(downloads);
+        if let Some(at) = self.wrapped_class(&folder) {
+            let inner = folder.folders.remove(at);
+            let inner_names = with_name(&names, &inner.name);
+            self.split(inner, inner_names);
+            self.add_ownerless(folder, names);
+        } else if self.is_class(&folder) {
+            self.split_class(folder, names);
+        } else {
+            self.add_ownerless(folder, names);
+        }
+    }
+
+    fn is_class(&self, folder: &Folder) -> bool {
+        let is_own_repository = folder.is_clone
+            && !self.census.context.expects_class()
+            && !folder.folders.iter().any(|child| child.is_clone);
+        let is_declared = self.census.context.config.layout == Layout::Class;
+        is_declared || (!is_own_repository && self.census.votes(folder).is_class())
+    }
+
+    /// Whether several arguments are students, rather than classes or parts of a repository.
+    fn are_students(&self, parent: &Folder) -> bool {
+        let is_whole_class = |folder: &&Folder| {
+            holds_download(folder, DOWNLOAD_DEPTH) || self.holds_students(folder, 2)
+        };
+        self.census.context.config.layout != Layout::Student
+            && parent.folders.len() >= 2
+            && parent.folders.iter().filter(is_whole_class).count() * 2 < parent.folders.len()
+            && self.is_class(parent)
+    }
+
+    fn holds_students(&self, folder: &Folder, at_least: usize) -> bool {
+        let votes = self.census.votes(folder);
+        let is_enough = votes.is_class() && votes.students >= at_least;
+        is_enough || self.wrapped_class(folder).is_some()
+    }
+
+    /// The one folder that everything is in, when that is a class and not a student.
+    fn wrapped_class(&self, folder: &Folder) -> Option<usize> {
+        let mut with_programs =
+            (0..folder.folders.len()).filter(|&at| self.census.has_programs(&folder.folders[at]));
+        let (Some(at), None) = (with_programs.next(), with_programs.next()) else { return None };
+        if folder.files.iter().any(|file| self.census.is_source(file) || is_packed(file)) {
+            return None;
+        }
+        let inner = &folder.folders[at];
+        let is_class = if is_class_name(&inner.name) {
+            self.holds_students(inner, 1)
+        } else {
+            let is_own = folder.is_clone && !self.census.context.expects_class();
+            let is_student =
+                inner.is_clone || (is_class_name(&folder.name) && !is_zip(&folder.name));
+            !is_own && !is_student && self.holds_students(inner, 2)
+        };
+        is_class.then_some(at)
+    }
+
+    fn split_class(&mut self, mut folder: Folder, names: Vec<String>) {
+        let prefix = self.census.assignment_prefix(&folder).to_owned();
+        let around = with_name(&names, &prefix);
+        let student = |name: &str| {
+            let name = owner_name(name.strip_prefix(&prefix).unwrap_or(name));
+            Some(Upload::new(name, None, Site::Folder, "").student)
+        };
+        for child in std::mem::take(&mut folder.folders) {
+            let student = student(&child.name);
+            self.add(child, around.clone(), student);
+        }
+        // An archive, a link or a folder that could not be read stands for a student too.
+        let is_student = |file: &mut File| match &file.content {
+            Content::Skipped(kind, _) => *kind == crate::model::SkipKind::Refused,
+            Content::DiskLink(path) => path.is_dir() || is_packed(file),
+            _ => is_packed(file),
+        };
+        for mut file in folder.files.extract_if(.., is_student).collect::<Vec<_>>() {
+            let student = student(&file.name);
+            // Its name is the student's, so it says nothing about the problem.
+            file.name = file.name.replacen(owner_name(&file.name), "upload", 1);
+            let holder = Folder { path: file.path.clone(), files: vec![file], ..Folder::default() };
+            self.add(holder, around.clone(), student);
+        }
+        self.add(folder, names, None);
+    }
+
+    fn split_download(&mut self, mut folder: Folder, mut names: Vec<String>) {
+        let mut uploads = uploads_in(&folder).into_iter();
+        if let Some(own) = names.last_mut() {
+            *own = sites::without_download_id(own).into();
+        }
+        let mut attempts: BTreeMap<(Student, Option<String>), Unit> = BTreeMap::new();
+        let mut full_names = HashMap::new();
+        let files = std::mem::take(&mut folder.files).into_iter().map(Ok);
+        let children = files.chain(std::mem::take(&mut folder.folders).into_iter().map(Err));
+        for child in children.collect::<Vec<Result<File, Folder>>>() {
+            let is_clutter = child.as_ref().is_ok_and(|file| file.name.starts_with("._"));
+            let Some(upload) = uploads.next().flatten().filter(|_| !is_clutter) else {
+                match child {
+                    Ok(file) => folder.files.push(file),
+                    Err(child) => folder.folders.push(child),
+                }
+                continue;
+            };
+            let path = child.as_ref().map_or_else(|folder| &folder.path, |file| &file.path);
+            let key = (upload.student.clone(), upload.stamp.clone());
+            let unit = attempts.entry(key).or_insert_with(|| {
+                let holder = Folder { path: path.clone(), ..Folder::default() };
+                let around = with_name(&names, &upload.assignment);
+                let unit = self.unit(holder, around, Some(upload.student.clone()));
+                Unit { stamp: upload.stamp.clone(), ..unit }
+            });
+            unit.late |= upload.late;
+            unit.sequence.extend(upload.sequence.map(|order| (path.clone(), order)));
+            match child {
+                Ok(file)
+                    if upload.original.is_empty() && upload.student.site == Site::Blackboard =>
+                {
+                    let receipt = file.content.read_start(4096).unwrap_or_default();
+                    let name = sites::name_in_receipt(&receipt, &upload.student.name);
+                    full_names.extend(name.map(|name| (upload.student, name)));
+                    let content = Content::ignored("Blackboard's receipt");
+                    unit.folder.files.push(File { content, ..file });
+                }
+                Ok(file) => unit.folder.files.push(File { name: self.restored(upload), ..file }),
+                Err(child) if upload.original.is_empty() => {
+                    unit.folder.files.extend(child.files);
+                    unit.folder.folders.extend(child.folders);
+                }
+                Err(child) => unit.folder.folders.push(Folder { name: upload.original, ..child }),
+            }
+        }
+        for ((student, _), mut unit) in attempts {
+            let name = full_names.get(&student).unwrap_or(&student.name).clone();
+            unit.student = Some(Student { name, ..student });
+            self.units.push(unit);
+        }
+        self.split_class(folder, names);
+    }
+
+    /// The name that the student gave a file. `hw-1.c` keeps its number if that names the suite.
+    fn restored(&self, upload: Upload) -> String {
+        let matcher = &self.census.context.matcher;
+        let is_renamed = upload.student.site == Site::Canvas && !is_zip(&upload.original);
+        let plain = sites::without_upload_counter(&upload.original).filter(|_| is_renamed);
+        let same_suite =
+            |plain: &String| matcher.of_name(plain) == matcher.of_name(&upload.original);
+        plain.filter(same_suite).unwrap_or(upload.original)
+    }
+
+    fn unit(&self, folder: Folder, names: Vec<String>, student: Option<Student>) -> Unit {
+        Unit {
+            folder,
+            setting: self.census.setting.clone(),
+            names,
+            student,
+            trusted: false,
+            named: false,
+            late: false,
+            stamp: None,
+            sequence: HashMap::new(),
+        }
+    }
+
+    fn add(&mut self, folder: Folder, names: Vec<String>, student: Option<Student>) -> &mut Unit {
+        let at = self.units.len();
+        self.units.push(self.unit(folder, names, student));
+        &mut self.units[at]
+    }
+
+    fn add_ownerless(&mut self, folder: Folder, names: Vec<String>) -> &mut Unit {
+        let trusted = !self.census.context.expects_class();
+        let unit = self.add(folder, names, None);
+        unit.trusted = trusted;
+        unit
+    }
+}
+
+/// A download that was zipped once more.
+fn open_lone_archive(folder: &mut Folder) {
+    let mut files =
+        folder.files.iter().enumerate().filter(|(_, f)| file_clutter(&f.name).is_none());
+    let (Some((at, file)), None) = (files.next(), files.next()) else { return };
+    if folder.folders.is_empty()
+        && is_zip(&file.name)
+        && let Ok(inner) = unpack(file, &mut Budget::of_argument())
+    {
+        folder.files.remove(at);
+        folder.folders.push(inner);
+    }
+}

@@ -1,0 +1,211 @@
+//! Which suite a path speaks of.
+
+use std::collections::HashMap;
+
+use super::file_kinds::{is_zip, stem};
+use super::words::{OnlineJudge, Word, is_range, numbered_title, online_judge, phrase, words};
+
+const LONGEST_NAME: usize = 12;
+
+/// The ids and aliases of the suites that a path may name.
+#[derive(Default)]
+pub struct Matcher {
+    by_number: HashMap<u64, String>,
+    by_phrase: HashMap<String, Vec<String>>,
+    longest: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Match {
+    Suite {
+        id: String,
+        by_file_name: bool,
+    },
+    /// A problem number that no suite has.
+    Unknown(u64),
+    OtherJudge(String),
+    Ambiguous(Vec<String>),
+    Nothing,
+}
+
+impl Matcher {
+    pub fn add(&mut self, id: &str, aliases: &[String]) {
+        for name in std::iter::once(id).chain(aliases.iter().map(String::as_str)) {
+            match &words(name)[..] {
+                [] => {}
+                [Word { number: Some(number), .. }] if name == id => {
+                    self.by_number.insert(*number, id.into());
+                }
+                [Word { number: Some(number), .. }] => {
+                    self.by_number.entry(*number).or_insert_with(|| id.into());
+                }
+                words => {
+                    // One word of an alias may be two in a path.
+                    self.longest = self.longest.max(words.len() + 2).min(LONGEST_NAME);
+                    let ids = self.by_phrase.entry(phrase(words)).or_default();
+                    if !ids.iter().any(|known| known == id) {
+                        ids.push(id.into());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Reads the file's name, then its folders from the nearest outward.
+    ///
+    /// Students put their ids and course numbers in names, so for them an unknown number ends nothing.
+    pub fn find<'a>(
+        &self,
+        file: &str,
+        folders: impl Iterator<Item = &'a str>,
+        is_student: bool,
+    ) -> Match {
+        let folders: Vec<&str> = folders.map(|f| if is_zip(f) { stem(f) } else { f }).collect();
+        let mut names = vec![words(stem(file))];
+        names.extend(folders.iter().map(|folder| match numbered_title(folder) {
+            _ if is_range(folder) => Vec::new(),
+            Some((number, _)) => words(&number.to_string()),
+            None => words(folder),
+        }));
+        // In `12100. 2048 (Easy)/2048 (Easy).cc` the file only repeats the title.
+        let title = folders.first().and_then(|folder| numbered_title(folder));
+        if title.is_some_and(|(_, title)| phrase(&words(title)) == phrase(&names[0])) {
+            names[0] = words(&title.map_or(0, |title| title.0).to_string());
+        }
+        if !is_student
+            && let Some(OnlineJudge::Other(judge)) = names.iter().find_map(|n| online_judge(n))
+        {
+            return Match::OtherJudge(judge);
+        }
+        let mut unknown = None;
+        for (distance, name) in names.iter().enumerate() {
+            let mut ids = self.numbered(name, unknown.is_some() && !is_student);
+            unknown = unknown.or_else(|| self.unknown_number(name, distance == 0));
+            if ids.is_empty() {
+                ids = self.named(name);
+                // Titles are not unique: `1890/점프.py` is not problem 2253.
+                let above = names.get(distance + 1).and_then(|n| self.unknown_number(n, false));
+                if !is_student && unknown.or(above).is_some() {
+                    ids.retain(|id| id.parse::<u64>().is_err());
+                }
+            }
+            match ids[..] {
+                [] => {}
+                [id] => return Match::Suite { id: id.into(), by_file_name: distance == 0 },
+                _ => return Match::Ambiguous(ids.into_iter().map(String::from).collect()),
+            }
+        }
+        unknown.map_or(Match::Nothing, Match::Unknown)
+    }
+
+    /// The suite that one name, such as a folder's, stands for.
+    pub fn of_name(&self, name: &str) -> Option<&str> {
+        let words = words(name);
+        self.numbered(&words, false).into_iter().chain(self.named(&words)).next()
+    }
+
+    fn numbered(&self, name: &[Word], overruled: bool) -> Vec<&str> {
+        if overruled {
+            return Vec::new();
+        }
+        let suite = |number: u64| self.by_number.get(&number).map(String::as_str);
+        if name.iter().any(|word| word.problem_number().is_some()) {
+            let large = name.iter().filter_map(|word| word.number.filter(|&n| n >= 1000));
+            return distinct(large.filter_map(suite).collect());
+        }
+        // `hw1_2` is rather suite `hw1` than suite 2, and `1_v2` is not a second problem.
+        let is_version = |at: usize| at > 0 && matches!(name[at - 1].text.as_str(), "v" | "ver");
+        let mut numbers = (0..name.len()).filter(|&at| !is_version(at));
+        let first = numbers.find_map(|at| suite(name[at].number?));
+        first.filter(|_| self.named(name).is_empty()).into_iter().collect()
+    }
+
+    /// The suites with the longest id or alias that is spelled out in the name.
+    fn named(&self, name: &[Word]) -> Vec<&str> {
+        let runs = (1..=self.longest.min(name.len())).flat_map(|length| name.windows(length));
+        let found: Vec<_> = runs.filter_map(|r| self.by_phrase.get_key_value(&phrase(r))).collect();
+        let is_part = |text: &String| found.iter().any(|(o, _)| *o != text && o.contains(text));
+        let whole = found.iter().filter(|(text, _)| !is_part(text));
+        distinct(whole.flat_map(|(_, ids)| ids.iter().map(String::as_str)).collect())
+    }
+
+    fn unknown_number(&self, name: &[Word], is_file: bool) -> Option<u64> {
+        let may_be_year =
+            |number: &u64| (2010..2040).contains(number) && !(is_file && name.len() == 1);
+        let mut numbers = name.iter().filter_map(Word::problem_number);
+        numbers.find(|number| !may_be_year(number) && !self.by_number.contains_key(number))
+    }
+}
+
+fn distinct(mut ids: Vec<&str>) -> Vec<&str> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matched(path: &str) -> String {
+        let mut matcher = Matcher::default();
+        matcher.add("2240", &["자두나무".into(), "plum".into()]);
+        matcher.add("2253", &["점프".into()]);
+        matcher.add("12786", &["INHA SUIT".into()]);
+        ["2048", "2200", "hw1", "hw10", "1", "2"].iter().for_each(|id| matcher.add(id, &[]));
+        let mut parts = path.rsplit('/');
+        match matcher.find(parts.next().unwrap(), parts, false) {
+            Match::Suite { id, .. } => id,
+            other => format!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn paths_of_solution_repositories_name_their_problem() {
+        for (path, expected) in [
+            ("백준/Gold/2240.\u{2005}자두나무/자두나무.cc", "2240"),
+            ("02xxx/02240.cpp", "2240"),
+            ("Boj2240.java", "2240"),
+            ("2253-2.cpp", "2253"),
+            ("2253_v2.py", "2253"),
+            ("2240_자두나무.c++", "2240"),
+            ("[G4] 12786 INHA SUIT.cpp", "12786"),
+            ("InhaSuit.java", "12786"),
+            ("Baekjoon_2253_점프/Main.java", "2253"),
+            ("2001~4000/2240/BOJ_2240/src/Main.java", "2240"),
+            ("2200/2240.cpp", "2240"),
+            ("2253/2240.cpp", "2240"),
+            ("2024/plum.py", "2240"),
+            ("1225_2240.py", "2240"),
+            ("leetcode-and-boj/2240.py", "2240"),
+            ("cs1010/hw1_2.c", "hw1"),
+            ("HW10.c", "hw10"),
+            ("1_v2.c", "1"),
+        ] {
+            assert_eq!(matched(path), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn near_misses_match_nothing() {
+        for (path, expected) in [
+            ("12240.cpp", "Unknown(12240)"),
+            ("22401.cpp", "Unknown(22401)"),
+            ("22_40.cpp", "Nothing"),
+            ("plumber.py", "Nothing"),
+            ("2240-2299/2251.cpp", "Unknown(2251)"),
+            ("2240-2299/notes.cpp", "Nothing"),
+            ("2200/2251.cpp", "Unknown(2251)"),
+            ("1000-2.cpp", "Unknown(1000)"),
+            ("1890. 점프/점프.java", "Unknown(1890)"),
+            ("1890/점프.py", "Unknown(1890)"),
+            ("12100. 2048 （Easy）/2048 （Easy）.cc", "Unknown(12100)"),
+            ("LeetCode/2240.py", "OtherJudge(\"leetcode\")"),
+            ("boj/UVa/12786/main.cpp", "OtherJudge(\"uva\")"),
+            ("beecrowd_2253.c", "OtherJudge(\"beecrowd\")"),
+            ("2240_2253.c", "Ambiguous([\"2240\", \"2253\"])"),
+        ] {
+            assert_eq!(matched(path), expected, "{path}");
+        }
+    }
+}

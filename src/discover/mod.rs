@@ -1,0 +1,86 @@
+//! Finds the submissions under some paths. docs/ci.md states the rules.
+//!
+//! `arguments` and `tree` list names; `layout` divides them into units, each one student's or a
+//! repository; `inventory` lists a unit's files; `select` makes programs of them; `attempts` picks
+//! among a student's several.
+
+mod arguments;
+mod attempts;
+mod candidates;
+mod census;
+mod changes;
+mod context;
+mod file_kinds;
+mod gather;
+mod inventory;
+mod layout;
+mod marker;
+mod matching;
+mod outline;
+mod places;
+mod rules;
+mod samples;
+mod select;
+mod shard;
+mod shelf;
+mod sites;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod words;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::model::{Result, Skipped, Submission, Suite};
+use crate::suite::Catalog;
+pub use changes::changed_since;
+use context::Context;
+pub use shard::{Part, run_digest};
+
+#[derive(Debug, Default)]
+pub struct Discovery {
+    /// Sorted by path, then suite.
+    pub submissions: Vec<Submission>,
+    /// Sorted by path.
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+/// `forced` is what `--suite` named. Trouble with one submission is a `Skipped`, never an error.
+pub fn discover(
+    paths: &[PathBuf],
+    forced: &[Arc<Suite>],
+    catalog: &Catalog,
+    config: &Config,
+) -> Result<Discovery> {
+    let context = Context::new(forced, catalog, config)?;
+    let groups = arguments::read(paths, &context.suite_paths)?;
+    let units: Vec<_> =
+        groups.into_iter().flat_map(|group| layout::units(&context, group)).collect();
+    let (mut found, mut skipped) = (Vec::new(), Vec::new());
+    let mut earlier = HashSet::new();
+    for unit in units {
+        let mut selection = select::select(&context, &unit)?;
+        // Arguments may overlap, or name one folder in two ways.
+        if paths.len() > 1 {
+            let identity = |path: &str| {
+                (unit.setting.real.join(unit.setting.relative(path)), unit.stamp.clone())
+            };
+            selection.found.retain(|(submission, _)| earlier.insert(identity(&submission.path)));
+        }
+        found.extend(selection.found);
+        skipped.extend(selection.skipped);
+    }
+    found.sort_by(|a, b| (&a.0.path, &a.0.suite.id).cmp(&(&b.0.path, &b.0.suite.id)));
+    attempts::choose(&mut found);
+    let submissions: Vec<Submission> =
+        found.into_iter().map(|(submission, _)| submission).collect();
+    skipped
+        .retain(|skip: &Skipped| submissions.binary_search_by(|s| s.path.cmp(&skip.path)).is_err());
+    skipped.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
+    skipped.dedup();
+    Ok(Discovery { submissions, skipped, warnings: context.into_warnings() })
+}

@@ -1,0 +1,254 @@
+//! Folders and zip archives as one tree of names. No file is read until it is wanted.
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::file_kinds::{file_clutter, folder_clutter, is_zip};
+use crate::archive::{Archive, Member, MemberKind};
+use crate::model::SkipKind;
+use crate::text;
+
+const MAX_DEPTH: usize = 64;
+
+#[derive(Default)]
+pub struct Folder {
+    /// In composed Unicode.
+    pub name: String,
+    /// As reports show it. Empty for the current folder.
+    pub path: String,
+    /// Its real path, unless it is an archive or inside one.
+    pub disk: Option<PathBuf>,
+    pub files: Vec<File>,
+    pub folders: Vec<Folder>,
+    pub is_clone: bool,
+}
+
+#[derive(Clone)]
+pub struct File {
+    pub name: String,
+    pub path: String,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub enum Content {
+    Disk(PathBuf),
+    DiskLink(PathBuf),
+    Member(Rc<RefCell<Archive>>, Rc<Member>),
+    /// With the reason. It may stand for a whole folder.
+    Skipped(SkipKind, String),
+}
+
+impl Content {
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self::Skipped(SkipKind::Refused, reason.into())
+    }
+
+    pub fn ignored(reason: impl Into<String>) -> Self {
+        Self::Skipped(SkipKind::Ignored, reason.into())
+    }
+
+    pub fn special() -> Self {
+        Self::refused("not a regular file, but a pipe, a socket or a device")
+    }
+
+    /// Up to `count` bytes from the start, or why not.
+    pub fn read_start(&self, count: u64) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Disk(path) => read_file(path, count).map_err(|e| format!("cannot read: {e}")),
+            Self::Member(archive, member) => {
+                let mut archive = archive.borrow_mut();
+                let whole = member.size <= count;
+                let read =
+                    if whole { archive.read(member) } else { archive.read_start(member, count) };
+                read.map_err(|error| error.cause)
+            }
+            Self::DiskLink(_) => Err("a link that was not followed".into()),
+            Self::Skipped(_, reason) => Err(reason.clone()),
+        }
+    }
+}
+
+fn read_file(path: &Path, count: u64) -> std::io::Result<Vec<u8>> {
+    // Should it have become a pipe or a link since it was listed, neither wait nor follow.
+    let flags = libc::O_NONBLOCK | libc::O_NOFOLLOW;
+    let file = std::fs::OpenOptions::new().read(true).custom_flags(flags).open(path)?;
+    let mut bytes = Vec::with_capacity(count.min(8 << 10) as usize);
+    file.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A name from the disk as text. One that is not UTF-8 was most likely unpacked from a CP949 zip.
+pub fn readable(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| text::decode(name.as_bytes()).into_owned(), String::from)
+}
+
+pub fn composed(name: &str) -> String {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
+}
+
+pub fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() || folder.ends_with('/') {
+        [folder, name].concat()
+    } else {
+        [folder, "/", name].concat()
+    }
+}
+
+impl Folder {
+    /// Adds everything beneath the real folder `disk`, except the folders in `suites`.
+    pub fn walk(&mut self, disk: &Path, suites: &[PathBuf], depth: usize) -> Result<(), String> {
+        self.disk = Some(disk.into());
+        for (name, path) in self.list(disk)? {
+            let shown = joined(&self.path, &name);
+            let name = composed(&name);
+            let is_build_tree = name == "target" && path.join("CACHEDIR.TAG").exists();
+            let content = if let Some(reason) = folder_clutter(&name) {
+                Content::ignored(reason)
+            } else if is_build_tree {
+                Content::ignored("build output")
+            } else if suites.contains(&path) {
+                continue;
+            } else if depth >= MAX_DEPTH {
+                too_deep()
+            } else {
+                let mut folder =
+                    Self { name: name.clone(), path: shown.clone(), ..Self::default() };
+                match folder.walk(&path, suites, depth + 1) {
+                    Ok(()) => {
+                        self.folders.push(folder);
+                        continue;
+                    }
+                    Err(reason) => Content::refused(reason),
+                }
+            };
+            self.files.push(File { name, path: shown, content });
+        }
+        self.open_archives();
+        Ok(())
+    }
+
+    /// Adds the files directly in `disk`, and returns its folders.
+    pub fn list(&mut self, disk: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+        let mut folders = Vec::new();
+        for entry in WalkDir::new(disk).min_depth(1).max_depth(1) {
+            let entry = entry.map_err(|error| match error.io_error() {
+                Some(cause) => format!("cannot read: {cause}"),
+                None => format!("cannot read: {error}"),
+            })?;
+            let (name, kind) = (readable(entry.file_name()), entry.file_type());
+            let content = if name == ".git" {
+                self.is_clone = true;
+                continue;
+            } else if kind.is_dir() {
+                folders.push((name, entry.into_path()));
+                continue;
+            } else if kind.is_file() {
+                Content::Disk(entry.into_path())
+            } else if kind.is_symlink() {
+                Content::DiskLink(entry.into_path())
+            } else {
+                Content::special()
+            };
+            self.files.push(File {
+                name: composed(&name),
+                path: joined(&self.path, &name),
+                content,
+            });
+        }
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        folders.sort();
+        Ok(folders)
+    }
+
+    /// Turns the zips on disk among the files into folders, which costs only their tables of contents.
+    pub fn open_archives(&mut self) {
+        self.files.retain_mut(|file| {
+            let Content::Disk(path) = &file.content else { return true };
+            if !is_zip(&file.name) || file_clutter(&file.name).is_some() {
+                return true;
+            }
+            let opened = Archive::open(path).map_err(|error| error.cause);
+            match opened.and_then(|archive| Self::of_archive(file, archive)) {
+                Ok(folder) => self.folders.push(folder),
+                Err(reason) => {
+                    file.content = Content::refused(reason);
+                    return true;
+                }
+            }
+            false
+        });
+    }
+
+    pub fn of_archive(file: &File, archive: Archive) -> Result<Self, String> {
+        let mut members = archive.members().map_err(|error| error.cause)?;
+        members.sort_by(|a, b| a.parts().cmp(b.parts()));
+        let archive = Rc::new(RefCell::new(archive));
+        let mut root = Self { name: file.name.clone(), path: file.path.clone(), ..Self::default() };
+        for member in members {
+            root.insert(&archive, Rc::new(member));
+        }
+        Ok(root)
+    }
+
+    /// Members come sorted, so the folder that one belongs in is the last one, or new.
+    fn insert(&mut self, archive: &Rc<RefCell<Archive>>, member: Rc<Member>) {
+        let parts: Vec<&str> = member.parts().collect();
+        let escapes = member.escapes();
+        let folder_count = match member.kind {
+            // The folders before the `..` still say whose it is.
+            _ if escapes => parts.iter().position(|&part| part == "..").unwrap_or(0),
+            MemberKind::Folder => parts.len(),
+            MemberKind::File | MemberKind::Link => parts.len().saturating_sub(1),
+        };
+        let mut folder = self;
+        for (depth, &name) in parts[..folder_count].iter().enumerate() {
+            if name == ".git" {
+                folder.is_clone = true;
+                return;
+            } else if depth >= MAX_DEPTH {
+                return folder.add(name, too_deep());
+            } else if let Some(reason) = folder_clutter(name) {
+                return folder.add(name, Content::ignored(reason));
+            }
+            if folder.folders.last().is_none_or(|last| last.name != name) {
+                let path = joined(&folder.path, name);
+                folder.folders.push(Self { name: name.into(), path, ..Self::default() });
+            }
+            let last = folder.folders.len() - 1;
+            folder = &mut folder.folders[last];
+        }
+        let name = parts[folder_count..].join("/");
+        if escapes {
+            folder.add(&name, Content::refused("its path leads outside the archive"));
+        } else if !name.is_empty() {
+            folder.add(&name, Content::Member(archive.clone(), member.clone()));
+        }
+    }
+
+    fn add(&mut self, name: &str, content: Content) {
+        if self.files.last().is_none_or(|last| last.name != name) {
+            self.files.push(File { name: name.into(), path: joined(&self.path, name), content });
+        }
+    }
+
+    pub fn file(&self, name: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
+    pub fn is_marked_as_suite(&self) -> bool {
+        self.file("suite.toml").or_else(|| self.file("problem.yaml")).is_some()
+    }
+}
+
+fn too_deep() -> Content {
+    Content::refused(format!("folders may be nested {MAX_DEPTH} deep at most"))
+}
