@@ -27,7 +27,8 @@ pub fn diff(sides: [&Surroundings; 2], lengths: [u64; 2]) -> Diff {
         };
         (excerpt, near.first_line + count_lines(&near.bytes[..shown.start]))
     });
-    Diff { expected, actual, expected_line, actual_line }
+    let wrong_line = sides[1].first_line + count_lines(&sides[1].bytes[..sides[1].position]);
+    Diff { expected, actual, expected_line, actual_line, wrong_line }
 }
 
 fn context(near: &Surroundings) -> Range<usize> {

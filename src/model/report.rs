@@ -216,6 +216,8 @@ pub struct Diff {
     /// The line, from 1, on which each window starts.
     pub expected_line: u64,
     pub actual_line: u64,
+    /// The output's line with the first difference that counts, or 0 when it is not known.
+    pub wrong_line: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

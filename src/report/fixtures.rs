@@ -51,7 +51,7 @@ pub fn excerpt(text: &str) -> Excerpt {
 }
 
 pub fn diff(expected: &str, actual: &str) -> Diff {
-    Diff { expected: excerpt(expected), actual: excerpt(actual), expected_line: 1, actual_line: 1 }
+    Diff { expected: excerpt(expected), actual: excerpt(actual), ..Diff::default() }
 }
 
 /// What a format's `write` produces.

@@ -33,8 +33,8 @@ pub struct Row {
 #[serde(rename_all = "lowercase")]
 pub enum RowKind {
     Same,
-    /// Only the spacing differs, while another row differs in substance.
-    Spacing,
+    /// It differs, but in spacing or within a tolerance, and the mistake is in another row.
+    Minor,
     Changed,
 }
 
@@ -99,9 +99,14 @@ pub fn align(diff: &Diff) -> Aligned {
         .into_iter()
         .map(|pair| (pair, kind_of(&expected, &actual, pair)))
         .collect();
-    if rows.iter().all(|row| row.1 != RowKind::Changed) {
-        let spacing = rows.iter_mut().filter(|row| row.1 == RowKind::Spacing);
-        spacing.for_each(|row| row.1 = RowKind::Changed);
+    let wrong = diff.wrong_line.saturating_sub(actual.first_line) as usize;
+    let accepted = rows.iter().rposition(|row| row.0.1.is_some_and(|index| index < wrong));
+    let (accepted, rest) = rows.split_at_mut(accepted.map_or(0, |last| last + 1));
+    if rest.iter().any(|row| row.1 != RowKind::Same) {
+        relabel(accepted, RowKind::Changed, RowKind::Minor);
+    }
+    if rest.iter().all(|row| row.1 != RowKind::Changed) {
+        relabel(rest, RowKind::Minor, RowKind::Changed);
     }
     let first = rows.iter().position(|row| row.1 == RowKind::Changed).unwrap_or(0);
     // Lines past the end of one window may well match what that side goes on to say.
@@ -124,6 +129,10 @@ pub fn align(diff: &Diff) -> Aligned {
         rows: rows.into_iter().map(|(pair, kind)| row(&expected, &actual, pair, kind)).collect(),
         omitted: (!omitted.is_empty()).then(|| format!("not shown: {}", omitted.join("; "))),
     }
+}
+
+fn relabel(rows: &mut [(Pair, RowKind)], from: RowKind, to: RowKind) {
+    rows.iter_mut().filter(|row| row.1 == from).for_each(|row| row.1 = to);
 }
 
 fn words(line: &str) -> Vec<&str> {
@@ -166,14 +175,14 @@ fn kind_of(expected: &Window, actual: &Window, pair: Pair) -> RowKind {
     let (Some(old), Some(new)) = pair else {
         let only = pair.0.map(|i| &expected.lines[i]).or(pair.1.map(|i| &actual.lines[i]));
         let is_blank = only.is_none_or(|line| words(line).is_empty());
-        return if is_blank { RowKind::Spacing } else { RowKind::Changed };
+        return if is_blank { RowKind::Minor } else { RowKind::Changed };
     };
     let (a, b) = (&expected.lines[old], &actual.lines[new]);
     let only_cut = expected.ends_midline(old) && b.starts_with(a.as_str())
         || actual.ends_midline(new) && a.starts_with(b.as_str());
     match a == b || only_cut {
         true => RowKind::Same,
-        false if words(a) == words(b) => RowKind::Spacing,
+        false if words(a) == words(b) => RowKind::Minor,
         false => RowKind::Changed,
     }
 }

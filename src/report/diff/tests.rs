@@ -30,6 +30,13 @@ fn spacing_steps_back_behind_a_real_difference() {
 }
 
 #[test]
+fn lines_within_the_tolerance_do_not_crowd_out_the_wrong_one() {
+    let found = diff(&"0.50\n".repeat(18), &("0.5\n".repeat(17) + "0.7\n"));
+    let lines = shown(&Diff { wrong_line: 18, ..found });
+    assert_eq!(lines[2..5], ["~ 17 | 0.5", "- 18 | 0.50", "+ 18 | 0.7"]);
+}
+
+#[test]
 fn only_the_differing_word_is_marked() {
     let row = align(&diff("10 20 30\n", "10 21 30\n")).rows.remove(0);
     assert_eq!(row.actual.unwrap().spans, ["10·", "21", "·30"]);

@@ -21,11 +21,10 @@ const POINTS_POSSIBLE: &str = "Points Possible";
 pub fn read(sheet: &Sheet) -> Option<Reading> {
     sheet.splits().find_map(|(header, rows)| {
         let id = header.find(&["id"])?;
-        let names: Vec<String> = header.cells[..id].iter().map(|heading| key(heading)).collect();
-        let section = header.find(&["section"])?;
-        let is_export = header.cells[section..].iter().any(|heading| title_of(heading).is_some())
+        header.find(&["student", "lastname"]).and(header.find(&["section"]))?;
+        let is_export = header.cells.iter().any(|heading| title_of(heading).is_some())
             || rows.iter().take(3).any(is_points_possible);
-        (is_export && (names == ["student"] || names == ["lastname", "firstname"]))
+        is_export
             .then(|| Reading { header_width: header.width(), content: content(header, rows, id) })
     })
 }
@@ -42,11 +41,19 @@ fn title_of(heading: &str) -> Option<&str> {
 
 fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, Option<Form>)> {
     sheet::check_shape(header, rows)?;
+    let names: Vec<String> = header.cells[..id].iter().map(|heading| key(heading)).collect();
+    if names != ["student"] && names != ["lastname", "firstname"] {
+        let error = Error::input("Canvas imports a gradebook only with `Student` and `ID` first");
+        return Err(error.at_line(header.line).with_remedy("export the gradebook again"));
+    }
     // A row without a name or id says how each assignment is posted.
     let is_person =
         |row: &Record| !is_points_possible(row) && (0..=id).any(|c| !row.get(c).is_empty());
     let (rows, mut preamble): (Vec<Record>, Vec<Record>) =
         rows.iter().cloned().partition(is_person);
+    if let Some(row) = rows.iter().find(|row| row.get(id).is_empty()) {
+        return Err(Error::input(format!("`{}` has no ID", row.get(0))).at_line(row.line));
+    }
     let mut possible = preamble.iter_mut().find(|row| is_points_possible(row));
     if let Some(row) = possible.as_mut().filter(|row| row.get(0) != POINTS_POSSIBLE) {
         row.cells[0] = POINTS_POSSIBLE.into();

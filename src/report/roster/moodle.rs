@@ -12,7 +12,8 @@ const REQUIRED: [&str; 3] = ["Identifier", "Grade", "Last modified (grade)"];
 pub fn read(sheet: &Sheet) -> Option<Reading> {
     sheet.splits().find_map(|(header, rows)| {
         let identifier = header.find(&["identifier"]).unwrap_or(0);
-        let (word, _) = split_identifier(rows.first()?.get(identifier))?;
+        let (word, _) =
+            rows.iter().take(3).find_map(|row| split_identifier(row.get(identifier)))?;
         let by_name = header.find(&["identifier"]).and(header.find(&["grade"]));
         let says_participant =
             ["participant", "teilnehmer"].iter().any(|w| key(word).starts_with(w));

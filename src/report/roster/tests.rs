@@ -154,6 +154,9 @@ fn doubtful_rosters_are_refused_with_the_line_and_the_cause() {
         ("Name,ID\nLee, Ann,1\n", "line 2: 3 cells under a header of 2"),
         ("Name,ID\n\"Ann,1\nBo,2\n", "line 2: a name or id runs over several lines"),
         ("Name,ID\nAnn,1\nBo,1\n", "line 3: the id `1` is listed twice"),
+        (&WORKSHEET.replace("Participant 11", "n/a"), "line 2: `n/a` is not an identifier"),
+        (&GRADEBOOK.replace("Student;ID", "ID;Student"), "`Student` and `ID` first"),
+        (&format!("{GRADEBOOK}Total;;;;7,50"), "line 6: `Total` has no ID"),
         (&WORKSHEET.replace("Maximum Grade", "Scale"), "not Scale"),
         (&WORKSHEET.replace("Last modified (grade)", "When"), "without `Last modified (grade)`"),
     ];

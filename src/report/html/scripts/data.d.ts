@@ -85,7 +85,7 @@ type Part =
   | { kind: "diff"; rows: DiffRow[]; omitted: string | null };
 
 interface DiffRow {
-  kind: "same" | "spacing" | "changed";
+  kind: "same" | "minor" | "changed";
   expected: DiffLine | null;
   actual: DiffLine | null;
 }

@@ -25,7 +25,7 @@ function headerView() {
 
 function tilesView() {
   const scale = report.is_class ? report.max_total / 100 : 1;
-  const outOf = report.is_class ? ` of ${points(report.max_total)}` : ", percent";
+  const outOf = report.is_class ? `, out of ${points(report.max_total)}` : ", percent";
   const scores = percentages().map((score) => score * scale).sort((a, b) => a - b);
   const middle = (scores.length - 1) / 2;
   const mean = scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null;
@@ -71,7 +71,7 @@ function hardestView() {
     return element("tr", name, element("td.number", failureRate(hard)));
   });
   const list = rows.length ? element("table.brief", element("tbody", rows)) : element("p.empty", "No case was failed.");
-  return element("section.card", element("div.row", element("h2", "Cases that most fail")), list);
+  return element("section.card", element("div.row", element("h2", "Most failed cases")), list);
 }
 
 /** @param {string} text */

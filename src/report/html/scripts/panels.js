@@ -27,7 +27,7 @@ function studentsPanel() {
       return made;
     }),
     {
-      heading: `Total of ${points(report.max_total)}`,
+      heading: `Total / ${points(report.max_total)}`,
       className: ".number",
       key: (student) => student.total,
       cell: ({ total }) => (total === null ? element("span.badge.JE", "no grade") : element("b", points(total))),

@@ -13,6 +13,10 @@ function openSubmission(index, caseName) {
   const title = element("h2", hasName && `${ownerOf(index).name} · `, submission.suite);
   const score = `${points(submission.score)} / ${points(submission.max_score)}`;
   const close = button(".control", () => viewer.close(), "Close");
+  const showSource = () => {
+    viewer.querySelector("details")?.scrollIntoView();
+    viewer.querySelector("summary")?.focus();
+  };
   const header = element(
     "header.row",
     element(
@@ -21,6 +25,7 @@ function openSubmission(index, caseName) {
       element("p.faint.small", `${submission.path} · ${submission.language}`),
     ),
     element("span", verdictBadge(submission.verdict), " ", element("b", score), flagBadges(submission.flags)),
+    details.sources.length > 0 && button(".control", showSource, "Source"),
     close,
   );
   const groups = details.groups.map(([name, got, most]) => `${name} ${points(got)}/${points(most)}`);
@@ -87,8 +92,8 @@ function caseTable(details, wanted) {
   const headings = [
     element("th", "Case"),
     element("th", "Verdict"),
-    element("th.number", "Time", details.time_limit_ms > 0 && ` of ${duration(details.time_limit_ms)}`),
-    element("th.number", "Memory", details.memory_limit_kib > 0 && ` of ${mebibytes(details.memory_limit_kib)}`),
+    element("th.number", "Time", details.time_limit_ms > 0 && ` (limit ${duration(details.time_limit_ms)})`),
+    element("th.number", "Memory", details.memory_limit_kib > 0 && ` (limit ${mebibytes(details.memory_limit_kib)})`),
   ];
   return element("table.cases", element("thead", element("tr", headings)), element("tbody", rows));
 }
