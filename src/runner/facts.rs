@@ -1,0 +1,57 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Where a run is stopped. Each counts the whole process tree.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// Bytes on standard output.
+    pub output: u64,
+    /// Bytes of files in the scratch folder.
+    pub scratch: u64,
+    /// Processes and threads.
+    pub tasks: u32,
+}
+
+/// What happened in one run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub ending: Ending,
+    pub stopped: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// It failed while another run had used up a process allowance that the two share.
+    pub crowded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signaled(i32),
+    /// The kernel refused to execute it, with this errno.
+    NotStarted(i32),
+}
+
+/// Why the runner ended a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    CpuTime,
+    WallTime,
+    Memory,
+    Output,
+    Tasks,
+    Scratch,
+    /// The caller no longer needed it.
+    Asked,
+}
+
+impl Facts {
+    pub fn succeeded(&self) -> bool {
+        self.stopped.is_none() && self.ending == Ending::Exited(0)
+    }
+}

@@ -1,0 +1,275 @@
+//! Chooses the level, and owns what all workers share.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustix::fs::StatVfsMountFlags;
+use rustix::net::{AddressFamily, SocketFlags, SocketType};
+use tempfile::TempDir;
+
+use super::grants::{SYSTEM_PATHS, is_system_path};
+use super::wire::{Channel, PROGRAM_MOUNT, Reply, SCRATCH_MOUNT, WORKER_FLAG};
+use super::worker;
+use crate::model::{Error, Result, SandboxLevel};
+
+/// Caps the Landlock ABI, to see how an older kernel would behave. 0 stands for none.
+const ABI_CAP_VARIABLE: &str = "GRADER_LANDLOCK_ABI";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SandboxChoice {
+    /// The strongest level that works, and never `none`.
+    Auto,
+    Exactly(SandboxLevel),
+}
+
+/// A worker that is ready for requests.
+pub(super) struct Connection {
+    pub channel: Channel,
+    pub scratch: PathBuf,
+    landlock_abi: u32,
+}
+
+/// The private folder, and the keepers that will remove it if the grader cannot.
+struct Site {
+    folder: TempDir,
+    /// Keepers wait for the end of this pipe, which comes when the grader exits in any way.
+    lifeline: Option<(PipeReader, PipeWriter)>,
+    keepers: Mutex<Vec<Child>>,
+    names_used: AtomicUsize,
+}
+
+/// A first worker that sets itself up while the grader reads its inputs.
+pub struct StartingSandbox {
+    choice: SandboxChoice,
+    /// In this order, because a dropped site waits for the worker to see its socket close.
+    first: io::Result<(io::Result<Connection>, Site)>,
+}
+
+pub struct Sandbox {
+    level: SandboxLevel,
+    landlock_abi: u32,
+    hidden: Vec<PathBuf>,
+    idle: Mutex<Option<Connection>>,
+    site: Site,
+}
+
+impl SandboxChoice {
+    fn levels(self) -> Vec<SandboxLevel> {
+        match self {
+            Self::Auto => vec![SandboxLevel::Namespaces, SandboxLevel::Landlock],
+            Self::Exactly(level) => vec![level],
+        }
+    }
+}
+
+impl StartingSandbox {
+    pub fn new(choice: SandboxChoice) -> Self {
+        let first = Site::new().map(|site| (site.launch(choice.levels()[0]), site));
+        Self { choice, first }
+    }
+
+    /// Settles on a level. No program will be able to read anything under `private`.
+    pub fn finish(self, private: impl IntoIterator<Item = PathBuf>) -> Result<Sandbox> {
+        let (first, site) = self.first.map_err(|error| {
+            Error::judge(format!("cannot make a temporary folder: {error}"))
+                .with_remedy("set TMPDIR to a writable folder that allows executables")
+        })?;
+        let (mut first, mut causes) = (Some(first), Vec::new());
+        for level in self.choice.levels() {
+            match first.take().unwrap_or_else(|| site.launch(level)).and_then(await_ready) {
+                Ok(connection) => return Sandbox::new(level, site, connection, private),
+                Err(cause) => causes.push(format!("{level}: {cause}")),
+            }
+        }
+        Err(Error::judge(format!("no sandbox works here ({})", causes.join("; "))).with_remedy(
+            "allow unprivileged user namespaces, or use Linux 5.13 or later with Landlock enabled; \
+             for programs that you trust, pass --sandbox none",
+        ))
+    }
+}
+
+impl Sandbox {
+    fn new(
+        level: SandboxLevel,
+        site: Site,
+        first: Connection,
+        private: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Self> {
+        let private = private.into_iter().chain([site.folder.path().into()]);
+        let mut hidden: Vec<_> = private.filter_map(|path| path.canonicalize().ok()).collect();
+        // An installed command is no secret, even when it is the submission.
+        hidden.retain(|path| path.parent() != Some(Path::new("/usr/bin")));
+        hidden.sort();
+        hidden.dedup();
+        let landlock_abi = first.landlock_abi;
+        let sandbox = Self { level, landlock_abi, hidden, idle: Mutex::new(Some(first)), site };
+        SYSTEM_PATHS.iter().try_for_each(|system| sandbox.check_grant(Path::new(system)))?;
+        Ok(sandbox)
+    }
+
+    pub fn level(&self) -> SandboxLevel {
+        self.level
+    }
+
+    /// What this level enforces on this kernel, a line for each concern.
+    pub fn protections(&self) -> Vec<String> {
+        let abi = self.landlock_abi;
+        let isolated = self.level == SandboxLevel::Namespaces;
+        let files = match (isolated, abi) {
+            (true, 0) => "a read-only root with the toolchain alone (no Landlock here)".into(),
+            (true, _) => {
+                format!("a read-only root with the toolchain alone, and Landlock ABI {abi}")
+            }
+            (false, _) => {
+                format!("Landlock ABI {abi} and seccomp; names, sizes and times stay visible")
+            }
+        };
+        let pick = |with: &str, without: &str| String::from(if isolated { with } else { without });
+        let scoped = if abi >= worker::SCOPES_SIGNALS {
+            "Landlock"
+        } else {
+            "seccomp, with the worker checking each"
+        };
+        let counted = match worker::has_private_task_count(self.level) {
+            true => "the kernel counts each run's own",
+            false => "the watchdog counts them, under a limit that the user's processes share",
+        };
+        let concerns = [
+            ("files", files),
+            (
+                "network",
+                pick(
+                    "an empty network namespace, and seccomp denies sockets",
+                    "seccomp denies sockets",
+                ),
+            ),
+            ("signals", pick("a PID namespace", scoped)),
+            ("processes", counted.into()),
+            ("disk", pick("a size-limited tmpfs", "the watchdog measures a private folder")),
+            ("time, memory", "the watchdog samples the whole process tree".into()),
+        ];
+        concerns.iter().map(|(concern, means)| format!("{concern:<13} {means}")).collect()
+    }
+
+    /// 0 without Landlock.
+    pub(super) fn landlock_abi(&self) -> u32 {
+        self.landlock_abi
+    }
+
+    /// Refuses a toolchain folder that is itself private, since it cannot be both shown and hidden.
+    pub fn check_grant(&self, folder: &Path) -> Result<()> {
+        if self.level == SandboxLevel::None || !self.hidden.iter().any(|path| path == folder) {
+            return Ok(());
+        }
+        let cause =
+            "programs need to read this folder, so what it holds cannot be hidden from them";
+        Err(Error::judge(cause)
+            .in_file(folder)
+            .with_remedy("keep suites and submissions elsewhere"))
+    }
+
+    /// The private paths that `grants` or the system's folders would otherwise show.
+    pub(super) fn hidden_under(&self, grants: &[PathBuf]) -> Vec<PathBuf> {
+        let is_shown =
+            |path: &&PathBuf| is_system_path(path) || grants.iter().any(|g| path.starts_with(g));
+        self.hidden.iter().filter(is_shown).cloned().collect()
+    }
+
+    /// A new path in a folder that disappears with the grader.
+    pub fn temporary_path(&self) -> PathBuf {
+        self.site.new_path()
+    }
+
+    /// The path under which a run sees `folder` when it is that run's program folder.
+    pub fn program_path(&self, folder: &Path) -> String {
+        match self.level {
+            SandboxLevel::Namespaces => PROGRAM_MOUNT.into(),
+            _ => folder.to_string_lossy().into(),
+        }
+    }
+
+    pub(super) fn connect(&self) -> io::Result<Connection> {
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.take());
+        idle.map_or_else(|| self.site.launch(self.level).and_then(await_ready), Ok)
+    }
+
+    /// Keeps one worker for whoever needs one next.
+    pub(super) fn release(&self, connection: Connection) {
+        if let Ok(mut idle) = self.idle.lock() {
+            *idle = Some(connection);
+        }
+    }
+}
+
+fn await_ready(mut connection: Connection) -> io::Result<Connection> {
+    match connection.channel.receive() {
+        Some((Reply::Ready { landlock_abi }, _)) => Ok(Connection { landlock_abi, ..connection }),
+        Some((Reply::Failed(cause), _)) => Err(io::Error::other(cause)),
+        _ => Err(io::Error::other("the worker died while setting up")),
+    }
+}
+
+impl Site {
+    fn new() -> io::Result<Self> {
+        let allows_programs = |folder: &PathBuf| {
+            let flags = rustix::fs::statvfs(folder).map(|mount| mount.f_flag);
+            flags
+                .is_ok_and(|f| !f.intersects(StatVfsMountFlags::NOEXEC | StatVfsMountFlags::RDONLY))
+        };
+        let parents = [std::env::temp_dir(), "/var/tmp".into(), "/dev/shm".into()];
+        let parent = parents.into_iter().find(allows_programs).ok_or(io::ErrorKind::NotFound)?;
+        let private = std::fs::Permissions::from_mode(0o700);
+        let mut builder = tempfile::Builder::new();
+        let folder =
+            builder.prefix("grader-").permissions(private).tempdir_in(parent.canonicalize()?)?;
+        Ok(Self {
+            folder,
+            lifeline: Some(io::pipe()?),
+            keepers: Mutex::default(),
+            names_used: 0.into(),
+        })
+    }
+
+    fn new_path(&self) -> PathBuf {
+        self.folder.path().join(self.names_used.fetch_add(1, Ordering::Relaxed).to_string())
+    }
+
+    fn launch(&self, level: SandboxLevel) -> io::Result<Connection> {
+        let (ours, theirs) = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
+        let (lifeline, _) = self.lifeline.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
+        let own_folder = self.new_path();
+        let abi_cap = std::env::var(ABI_CAP_VARIABLE).unwrap_or_default();
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("grader").args([WORKER_FLAG, &level.to_string(), &abi_cap]).arg(&own_folder);
+        command.stdin(theirs).stdout(lifeline.try_clone()?).stderr(Stdio::null());
+        if level != SandboxLevel::None {
+            command.env_clear();
+        }
+        let keeper = command.spawn()?;
+        if let Ok(mut keepers) = self.keepers.lock() {
+            keepers.push(keeper);
+        }
+        let scratch =
+            if level == SandboxLevel::Namespaces { SCRATCH_MOUNT.into() } else { own_folder };
+        Ok(Connection { channel: Channel::new(ours), scratch, landlock_abi: 0 })
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        self.lifeline = None;
+        for keeper in self.keepers.get_mut().into_iter().flatten() {
+            let _ = keeper.wait();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The seccomp policy. What it does not list fails with ENOSYS, as it would on an older kernel, so
+//! a new libc falls back and a new system call opens no hole. That covers io_uring, keyrings,
+//! ptrace, bpf, mounts, `clone3` and `openat2` (whose arguments a filter cannot read), and memfd,
+//! System V and message-queue objects, which hold memory that the watchdog cannot see.
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use libc::*;
+
+use super::bpf::{ALLOW, ASK_WORKER, Action, Policy, Rule, fail};
+use crate::runner::sys;
+
+/// Calls that touch only the program itself, or files under the eye of Landlock and the mounts.
+#[rustfmt::skip]
+const ALLOWED: &[i64] = &[
+    // Memory
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier, SYS_get_mempolicy,
+    // Open files
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_getdents64,
+    SYS_splice, SYS_copy_file_range,
+    // Paths
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
+    SYS_symlinkat, SYS_umask,
+    // The two ends of a socket pair
+    SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    // Waiting and time
+    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
+    SYS_eventfd2, SYS_futex, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime,
+    SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create,
+    SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
+    SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_sched_yield,
+    SYS_restart_syscall,
+    // Receiving signals
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4,
+    // Processes and threads
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
+    SYS_set_robust_list, SYS_rseq,
+    // Questions
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_getrusage,
+    SYS_getpriority, SYS_getcpu, SYS_getrandom, SYS_uname, SYS_sysinfo, SYS_capget,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min,
+];
+
+/// Landlock does not guard a file's mode, owner, times or attributes, nor truncation before ABI 3.
+#[rustfmt::skip]
+const FILE_CHANGES: &[i64] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
+];
+
+const SENDING_SIGNALS: &[i64] =
+    &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+mod native {
+    use libc::*;
+
+    pub const ALLOWED: &[i64] = &[
+        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
+        SYS_renameat, SYS_link, SYS_symlink, SYS_creat, SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll,
+        SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_pause,
+        SYS_alarm, SYS_time, SYS_fork, SYS_vfork, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
+        SYS_arch_prctl, SYS_sendfile, SYS_fadvise64,
+    ];
+    pub const FILE_CHANGES: &[i64] = &[
+        SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat,
+    ];
+    /// Each call that opens a file, with the position of its flags.
+    pub const OPENING: &[(i64, u32)] = &[(SYS_open, 1), (SYS_openat, 2)];
+}
+
+#[cfg(target_arch = "aarch64")]
+mod native {
+    /// renameat, sendfile, getrlimit, setrlimit and fadvise64, which the libc crate does not name.
+    pub const ALLOWED: &[i64] = &[38, 71, 163, 164, 223];
+    pub const FILE_CHANGES: &[i64] = &[];
+    pub const OPENING: &[(i64, u32)] = &[(libc::SYS_openat, 2)];
+}
+
+/// Installs the filter. Where nothing else keeps signals inside the run, the worker is asked about
+/// each one through the descriptor returned.
+pub fn install(signals_are_scoped: bool) -> io::Result<Option<OwnedFd>> {
+    let pass = sys::issue_pass()?;
+    let attempt =
+        |signals| sys::install_filter(&policy(signals, pass).assemble(), signals == ASK_WORKER);
+    match signals_are_scoped {
+        true => attempt(ALLOW),
+        // A container's own filter may already have the one listener that the kernel permits.
+        false => attempt(ASK_WORKER).or_else(|_| attempt(fail(EPERM))),
+    }
+}
+
+fn policy(signals: Action, pass: u64) -> Policy {
+    let refused = fail(EPERM);
+    let namespaces = CLONE_NEWNS
+        | CLONE_NEWCGROUP
+        | CLONE_NEWUTS
+        | CLONE_NEWIPC
+        | CLONE_NEWUSER
+        | CLONE_NEWPID
+        | CLONE_NEWNET;
+    let (set_signal, set_owner_ex) = (10, 15);
+    let terminal_queries =
+        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|r| r as i32);
+    let mut rules = vec![
+        // A thread with descriptors of its own would hide them from the watchdog.
+        Rule::new(SYS_clone, refused)
+            .when_masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD, refused)
+            .when_masked(0, namespaces, 0, ALLOW),
+        // An owner gets signals, a lease blocks others, and a larger pipe is unseen memory.
+        Rule::new(SYS_fcntl, ALLOW).when_any(
+            1,
+            &[F_SETOWN, set_owner_ex, set_signal, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ],
+            refused,
+        ),
+        // Other requests can change a file's flags or drive a device.
+        Rule::new(SYS_ioctl, fail(ENOTTY)).when_any(1, &terminal_queries, ALLOW),
+        // The rest could hide a process from the watchdog or detach it from the worker.
+        Rule::new(SYS_prctl, fail(EINVAL)).when_any(0, &[PR_SET_NAME, PR_GET_NAME], ALLOW),
+        Rule::new(SYS_socket, fail(EACCES)),
+        // Runtimes start children through these. A datagram pair could send to any named socket.
+        Rule::new(SYS_socketpair, fail(EACCES))
+            .when_masked(1, 0xf, SOCK_STREAM, ALLOW)
+            .when_masked(1, 0xf, SOCK_SEQPACKET, ALLOW),
+        // Space could otherwise be taken faster than the watchdog looks. Callers fall back to writing.
+        Rule::new(SYS_fallocate, fail(EOPNOTSUPP)),
+    ];
+    // These succeed and do nothing: a run stays one process group, which one signal ends.
+    rules.extend([SYS_setsid, SYS_setpgid].map(|call| Rule::new(call, fail(0))));
+    // On itself only, since the grader and other runs have the same user.
+    rules.extend(
+        [SYS_prlimit64, SYS_sched_setaffinity]
+            .map(|call| Rule::new(call, refused).when_any(0, &[0], ALLOW)),
+    );
+    // Landlock sees no write in a read-only open that truncates, and nothing at all in mode 3.
+    rules.extend(native::OPENING.iter().map(|&(call, flags)| {
+        Rule::new(call, ALLOW)
+            .when_masked(flags, 3 | O_TRUNC, O_RDONLY | O_TRUNC, fail(EACCES))
+            .when_masked(flags, 3, 3, fail(EACCES))
+    }));
+    rules.extend(
+        FILE_CHANGES.iter().chain(native::FILE_CHANGES).map(|&call| Rule::new(call, refused)),
+    );
+    rules.extend(SENDING_SIGNALS.iter().map(|&call| Rule::new(call, signals)));
+    Policy { allowed: [ALLOWED, native::ALLOWED].concat(), rules, pass, otherwise: fail(ENOSYS) }
+}

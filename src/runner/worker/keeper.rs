@@ -1,0 +1,92 @@
+//! The keeper: creates the worker, and clears up after the worker and the grader.
+
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::processes::ProcFolder;
+use super::{Settings, Step, identity, scratch};
+use crate::model::SandboxLevel;
+use crate::runner::sys;
+use crate::runner::wire::{Channel, Reply, WORKER_FLAG};
+
+const NAMESPACES: i32 = libc::CLONE_NEWUSER
+    | libc::CLONE_NEWNS
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWNET
+    | libc::CLONE_NEWIPC;
+
+/// Acts as a keeper if this process was started as one. Standard input is then the grader's
+/// socket, and standard output a pipe that ends when the grader does.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    let mut args = std::env::args_os().skip(1);
+    args.next().filter(|flag| flag == WORKER_FLAG)?;
+    let name = args.next()?;
+    let levels = [SandboxLevel::Namespaces, SandboxLevel::Landlock, SandboxLevel::None];
+    let level = levels.into_iter().find(|level| name == *level.to_string())?;
+    let abi_cap = args.next()?.to_str()?.parse().unwrap_or(u32::MAX);
+    let settings = Settings { level, abi_cap, folder: PathBuf::from(args.next()?) };
+    // Keeps a mistyped command from ever removing a folder that is not the grader's.
+    let site = settings.folder.parent()?.to_owned();
+    site.file_name()?.to_str().filter(|name| name.starts_with("grader-"))?;
+    rustix::net::sockopt::socket_type(io::stdin()).ok()?;
+    Some(keep(&settings, &site).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+fn keep(settings: &Settings, site: &Path) -> io::Result<()> {
+    sys::forget_inheritance();
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdin(io::stderr())?;
+    let served = match start_worker(settings) {
+        Ok(Role::Keeper) => None,
+        Ok(Role::Worker) => Some(super::serve(settings, &mut channel)),
+        Err(error) => {
+            channel.send(&Reply::Failed(error.to_string()), &[])?;
+            None
+        }
+    };
+    if let Some(served) = served {
+        return served.or_else(|error| channel.send(&Reply::Failed(error.to_string()), &[]));
+    }
+    drop(channel);
+    // Until the worker is gone it is the only child: orphans go to it first.
+    let _ = sys::reap(true);
+    ProcFolder::new("/proc".into()).end_descendants(drop);
+    let _ = scratch::remove(&settings.folder);
+    let _ = rustix::io::retry_on_intr(|| rustix::io::read(io::stdout(), &mut [0]));
+    // Every keeper tries, and the last one to get here succeeds.
+    scratch::remove(site)
+}
+
+enum Role {
+    Keeper,
+    Worker,
+}
+
+fn start_worker(settings: &Settings) -> io::Result<Role> {
+    // Out of reach of the terminal and its Ctrl-C, and of `pkill grader`.
+    rustix::process::setsid().step("leave the terminal")?;
+    rustix::thread::set_name(c"sandbox-keeper")?;
+    std::env::set_current_dir("/")?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid())).step("adopt orphans")?;
+    let isolated = settings.level == SandboxLevel::Namespaces;
+    let (mut wait, mut go) = io::pipe()?;
+    let forked = match isolated {
+        true => sys::fork_into(NAMESPACES).step("create namespaces")?,
+        false => sys::fork_into(0).step("start a worker")?,
+    };
+    if let Some(worker) = forked {
+        if isolated {
+            identity::map_users(worker).step("map users into the namespace")?;
+        }
+        go.write_all(&[1])?;
+        return Ok(Role::Keeper);
+    }
+    drop(go);
+    if wait.read_exact(&mut [0]).is_err() {
+        std::process::exit(1);
+    }
+    let _ = rustix::thread::set_name(c"grader-worker");
+    Ok(Role::Worker)
+}

@@ -1,0 +1,272 @@
+//! The worker process: sets the sandbox up once, then serves runs one at a time.
+
+mod bpf;
+mod filter;
+mod identity;
+mod keeper;
+mod landlock;
+mod processes;
+mod root;
+mod scratch;
+mod task_allowance;
+mod usage;
+mod watchdog;
+
+use std::ffi::CString;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Resource, Rlimit};
+
+use super::bundle::{self, Bundle};
+use super::wire::{Channel, Order, Reply, Request, SCRATCH_MOUNT, View};
+use super::{Bounds, Ending, Facts, Stop, sys};
+use crate::model::SandboxLevel;
+pub use keeper::serve_if_asked;
+pub use landlock::SCOPES_SIGNALS;
+use root::Root;
+use scratch::Scratch;
+use task_allowance::TaskAllowance;
+pub use task_allowance::has_private_task_count;
+use watchdog::Watchdog;
+
+/// What the grader tells a keeper on its command line.
+struct Settings {
+    level: SandboxLevel,
+    abi_cap: u32,
+    /// This worker's own: the scratch folder, or the mount point of its root.
+    folder: PathBuf,
+}
+
+/// Names the step that an error came from.
+trait Step<T> {
+    fn step(self, what: impl std::fmt::Display) -> io::Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
+    fn step(self, what: impl std::fmt::Display) -> io::Result<T> {
+        self.map_err(|error| io::Error::other(format!("cannot {what}: {}", error.into())))
+    }
+}
+
+struct Worker {
+    landlock_abi: u32,
+    root: Option<Root>,
+    scratch: Scratch,
+    /// The scratch folder as a program names it.
+    working_folder: CString,
+    /// What every program's environment starts from: nothing, unless there is no sandbox.
+    inherited_env: Vec<String>,
+    view: View,
+    ruleset: Option<OwnedFd>,
+    tasks: TaskAllowance,
+    watchdog: Watchdog,
+}
+
+/// Serves until the grader hangs up. An error ends the worker, whose state is then in doubt.
+fn serve(settings: &Settings, channel: &mut Channel) -> io::Result<()> {
+    let mut worker = Worker::set_up(settings)?;
+    channel.send(&Reply::Ready { landlock_abi: worker.landlock_abi }, &[])?;
+    while let Some((order, descriptors)) = channel.receive() {
+        // A stop may cross the reply that made it needless.
+        let Order::Run(request) = order else { continue };
+        let facts = worker.run(request, descriptors, channel)?;
+        channel.send(&Reply::Done(facts), &[])?;
+        worker.scratch.empty().step("empty the scratch folder")?;
+    }
+    Ok(())
+}
+
+impl Worker {
+    fn set_up(settings: &Settings) -> io::Result<Self> {
+        let level = settings.level;
+        let landlock_abi = landlock::usable_abi(level, settings.abi_cap)?;
+        let tasks = TaskAllowance::new(settings).step("count processes")?;
+        rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+        std::fs::create_dir(&settings.folder).step("make the scratch folder")?;
+        identity::leave_root(settings)?;
+        let root = (level == SandboxLevel::Namespaces)
+            .then(|| Root::build(&settings.folder))
+            .transpose()?;
+        let (scratch, working_folder, proc) = match &root {
+            Some(root) => (root.inside(SCRATCH_MOUNT), SCRATCH_MOUNT.into(), root.inside("/proc")),
+            None => (settings.folder.clone(), settings.folder.clone(), "/proc".into()),
+        };
+        let scratch = Scratch::open(scratch, root.is_some()).step("open the scratch folder")?;
+        set_standing_limits().step("set limits")?;
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
+            .step("adopt orphans")?;
+        let signals_are_scoped = root.is_some() || landlock_abi >= landlock::SCOPES_SIGNALS;
+        let listener = match level {
+            SandboxLevel::None => None,
+            _ => filter::install(signals_are_scoped).step("install the seccomp filter")?,
+        };
+        let inherited = std::env::vars_os()
+            .filter_map(|(name, value)| Some(format!("{}={}", name.to_str()?, value.to_str()?)));
+        let mut worker = Self {
+            landlock_abi,
+            root,
+            scratch,
+            working_folder: sys::c_path(&working_folder)?,
+            inherited_env: inherited.collect(),
+            view: View::default(),
+            ruleset: None,
+            tasks,
+            watchdog: Watchdog::new(proc, listener)?,
+        };
+        worker.rehearse()?;
+        Ok(worker)
+    }
+
+    /// Takes every step of a start but the last, since a security module may refuse any of them.
+    fn rehearse(&mut self) -> io::Result<()> {
+        let ruleset = landlock::deny_all(self.landlock_abi).step("create a Landlock ruleset")?;
+        let rehearsal = sys::Spawn {
+            argv: &[],
+            env: &[],
+            streams: [self.scratch.as_fd(); 3],
+            root: self.root.as_ref().map(Root::path),
+            folder: &self.working_folder,
+            ruleset: ruleset.as_ref().map(AsFd::as_fd),
+            limits: &[],
+        };
+        sys::spawn(&rehearsal).or_else(|(step, error)| Err(error).step(step))?;
+        sys::reap(true).map(drop)
+    }
+
+    fn run(
+        &mut self,
+        mut request: Request,
+        mut passed: Vec<OwnedFd>,
+        channel: &mut Channel,
+    ) -> io::Result<Facts> {
+        if passed.len() != 3 + request.bundles + usize::from(request.collect.is_some()) {
+            return Err(io::Error::other("descriptors were lost on the way to the worker"));
+        }
+        let mut bundles = passed.split_off(3).into_iter().map(|file| Bundle(file.into()));
+        let supplied: Vec<_> = bundles.by_ref().take(request.bundles).collect();
+        self.supply(&supplied, &mut request.bounds)?;
+        self.show(request.view.take(), request.stdin_on_disk.then(|| passed[0].as_fd()))?;
+
+        let floods_before = self.tasks.floods()?;
+        let started = Instant::now();
+        let spawned = self.start(&request, &passed)?;
+        drop(passed);
+        let mut facts = match spawned {
+            Ok(id) => self.watchdog.watch(
+                id,
+                started,
+                &request.bounds,
+                channel,
+                &self.scratch,
+                &self.tasks,
+            )?,
+            Err(errno) => {
+                sys::reap(true)?;
+                let (ending, zero) = (Ending::NotStarted(errno), Duration::ZERO);
+                Facts { ending, stopped: None, cpu: zero, wall: zero, memory: 0, crowded: false }
+            }
+        };
+        if facts.stopped.is_none() && self.scratch.exceeds(request.bounds.scratch, 0) {
+            facts.stopped = Some(Stop::Scratch);
+        }
+        facts.crowded = facts.stopped != Some(Stop::Tasks)
+            && !facts.succeeded()
+            && self.tasks.was_crowded(floods_before)?;
+        if let (Some(mut collected), Some(folder), None) =
+            (bundles.next(), &request.collect, facts.stopped)
+        {
+            let (folder, room) = (self.scratch.path().join(folder), request.bounds.scratch);
+            collected.add_folder(&folder, room).step("collect the run's files")?;
+        }
+        if request.stdin_on_disk {
+            self.ruleset = None;
+        }
+        Ok(facts)
+    }
+
+    /// Puts the request's files in the scratch folder, on top of the room that the program gets.
+    fn supply(&mut self, supplied: &[Bundle], bounds: &mut Bounds) -> io::Result<()> {
+        const STEP: u64 = 16 << 20;
+        let size: u64 = supplied.iter().map(Bundle::size).sum::<io::Result<_>>()?;
+        // Rounded up, which covers partly used pages and spares a remount for each new size.
+        bounds.scratch += if size == 0 { 0 } else { (size + STEP).next_multiple_of(STEP) };
+        self.scratch.resize(bounds.scratch).step("size the scratch folder")?;
+        let unpack = |files: &Bundle| bundle::unpack(files.stream(), self.scratch.path());
+        supplied.iter().try_for_each(unpack).step("write to the scratch folder")
+    }
+
+    fn show(&mut self, view: Option<View>, input: Option<BorrowedFd>) -> io::Result<()> {
+        if let Some(view) = view {
+            self.root.iter_mut().try_for_each(|root| root.show(&view))?;
+            (self.view, self.ruleset) = (view, None);
+        }
+        if self.landlock_abi > 0 && (self.ruleset.is_none() || input.is_some()) {
+            let rules = landlock::Rules {
+                abi: self.landlock_abi,
+                view: &self.view,
+                root: self.root.as_ref(),
+            };
+            self.ruleset =
+                Some(rules.build(self.scratch.as_fd(), input).step("write the Landlock rules")?);
+        }
+        Ok(())
+    }
+
+    /// The new process's id, or the errno with which the kernel refused the program.
+    fn start(&mut self, request: &Request, streams: &[OwnedFd]) -> io::Result<Result<i32, i32>> {
+        let name = |entry: &str| entry.split('=').next().map(str::to_owned);
+        let is_kept = |entry: &&String| !request.env.iter().any(|set| name(set) == name(entry));
+        let env = request.env.iter().chain(self.inherited_env.iter().filter(is_kept));
+        let terminated = |text: &String| CString::new(text.as_str());
+        let env = env.map(terminated).collect::<Result<Vec<_>, _>>()?;
+        let argv = request.argv.iter().map(terminated).collect::<Result<Vec<_>, _>>()?;
+        let bounds = &request.bounds;
+        let limits = [
+            (Resource::Stack, bounds.memory),
+            (Resource::Fsize, bounds.scratch),
+            // Only a backstop, for a program that outlives its watchdog.
+            (Resource::Cpu, bounds.cpu.as_secs() + 2),
+            (Resource::Nproc, self.tasks.limit(bounds.tasks)?),
+        ];
+        let limits = limits.map(|(resource, limit)| (resource, within_ceiling(resource, limit)));
+        let plan = sys::Spawn {
+            argv: &argv,
+            env: &env,
+            streams: [0, 1, 2].map(|index| streams[index].as_fd()),
+            root: self.root.as_ref().map(Root::path),
+            folder: &self.working_folder,
+            ruleset: self.ruleset.as_ref().map(AsFd::as_fd),
+            limits: &limits,
+        };
+        for _ in 0..1000 {
+            match sys::spawn(&plan) {
+                Ok(id) => return Ok(Ok(id)),
+                // A process that the grader was starting held the new executable open for a moment.
+                Err((_, error)) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    sys::reap(true)?;
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                Err((sys::EXECUTE, error)) => return Ok(Err(error.raw_os_error().unwrap_or(0))),
+                Err((step, error)) => return Err(error).step(step),
+            }
+        }
+        Err(io::ErrorKind::ExecutableFileBusy).step(sys::EXECUTE)
+    }
+}
+
+fn within_ceiling(resource: Resource, limit: u64) -> u64 {
+    limit.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX))
+}
+
+/// The limits that are the same for every run, which programs inherit.
+fn set_standing_limits() -> io::Result<()> {
+    let standing = [(Resource::Core, 0), (Resource::Nofile, 512), (Resource::Sigpending, 4096)];
+    for (resource, limit) in standing {
+        let limit = Some(within_ceiling(resource, limit));
+        rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! Finds and ends this process's descendants, through /proc.
+
+use std::fs;
+use std::io::Read;
+use std::path::PathBuf;
+
+use crate::runner::sys::{self, Reaped};
+
+pub struct ProcFolder {
+    path: PathBuf,
+    /// Kernels built without the `children` files need a look at every process instead.
+    lists_children: bool,
+}
+
+pub struct Process {
+    pub id: i32,
+    pub threads: Vec<i32>,
+}
+
+impl ProcFolder {
+    pub fn new(path: PathBuf) -> Self {
+        Self { lists_children: path.join("thread-self/children").exists(), path }
+    }
+
+    pub fn path(&self, name: impl AsRef<str>) -> PathBuf {
+        self.path.join(name.as_ref())
+    }
+
+    /// Empty when the process has gone.
+    pub fn read(&self, name: impl AsRef<str>) -> String {
+        let mut bytes = Vec::with_capacity(2048);
+        let _ = fs::File::open(self.path(name))
+            .and_then(|file| file.take(16 << 20).read_to_end(&mut bytes));
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    fn numbered_entries(&self, name: impl AsRef<str>) -> Vec<i32> {
+        let entries = fs::read_dir(self.path(name)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    }
+
+    /// The numbers in a process's `stat`, indexed by their field numbers in proc(5).
+    pub fn stat(&self, id: i32) -> Option<Vec<u64>> {
+        let stat = self.read(format!("{id}/stat"));
+        // The name, which is field 2, may hold anything, parentheses too.
+        let fields =
+            stat.rsplit_once(')')?.1.split_whitespace().map(|field| field.parse().unwrap_or(0));
+        Some([0; 3].into_iter().chain(fields).collect()).filter(|fields: &Vec<_>| fields.len() > 24)
+    }
+
+    pub fn group_of(&self, task: i32) -> Option<i32> {
+        self.stat(task).map(|stat| stat[5] as i32)
+    }
+
+    /// Parents before children. None as soon as there are more than `max_tasks`.
+    pub fn descendants(&self, max_tasks: usize) -> Option<Vec<Process>> {
+        let parents: Vec<(i32, u64)> = match self.lists_children {
+            true => Vec::new(),
+            false => self
+                .numbered_entries("")
+                .into_iter()
+                .filter_map(|id| Some((id, self.stat(id)?[4])))
+                .collect(),
+        };
+        let children = |parent: &Process| -> Vec<i32> {
+            if !self.lists_children {
+                return parents
+                    .iter()
+                    .filter(|entry| entry.1 == parent.id as u64)
+                    .map(|entry| entry.0)
+                    .collect();
+            }
+            let lists = parent
+                .threads
+                .iter()
+                .map(|thread| self.read(format!("{}/task/{thread}/children", parent.id)));
+            lists.collect::<String>().split_whitespace().filter_map(|id| id.parse().ok()).collect()
+        };
+        let own = std::process::id() as i32;
+        let mut pending = children(&Process { id: own, threads: vec![own] });
+        let (mut found, mut tasks) = (Vec::new(), 0);
+        while let Some(id) = pending.pop() {
+            let process = Process { id, threads: self.numbered_entries(format!("{id}/task")) };
+            tasks += process.threads.len();
+            if tasks + pending.len() > max_tasks {
+                return None;
+            }
+            pending.extend(children(&process));
+            found.push(process);
+        }
+        Some(found)
+    }
+
+    /// Returns once the kernel says that no child is left, which for a subreaper means no descendant.
+    pub fn end_descendants(&self, mut on_reaped: impl FnMut(Reaped)) {
+        while let Ok(reaped) = sys::reap(false) {
+            if let Some(reaped) = reaped {
+                on_reaped(reaped);
+                continue;
+            }
+            let own_group = self.group_of(std::process::id() as i32);
+            for process in self.descendants(usize::MAX).unwrap_or_default() {
+                // By group too, because that reaches a child that is being forked.
+                self.group_of(process.id)
+                    .filter(|&group| group > 1 && Some(group) != own_group)
+                    .inspect(|group| sys::kill(-group));
+                sys::kill(process.id);
+            }
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What a tree of running processes is using.
+
+use std::collections::{HashMap, HashSet};
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::time::Duration;
+
+use super::processes::{ProcFolder, Process};
+
+/// What the kernel can buffer behind one descriptor.
+const SOCKET_BUFFER: u64 = 256 << 10;
+const PIPE_BUFFER: u64 = 64 << 10;
+/// Buffers below this are any program's ordinary streams, and are not charged.
+const FREE_BUFFERS: u64 = 4 << 20;
+
+/// CPU time across samples.
+#[derive(Default)]
+pub struct CpuMeter {
+    /// Each process's own ticks when last seen. A parent that ignores SIGCHLD is never charged for
+    /// its children, so their time would otherwise vanish with them.
+    seen: HashMap<i32, u64>,
+    seen_total: u64,
+}
+
+pub struct Sample {
+    pub cpu: Duration,
+    pub resident: u64,
+    /// Bytes ever faulted in, whether or not they are still resident.
+    pub faulted: u64,
+}
+
+/// What the processes hold through descriptors.
+#[derive(Default)]
+pub struct Held {
+    pub buffers: u64,
+    pub unlinked_files: u64,
+}
+
+impl CpuMeter {
+    /// `reaped` is the time of the processes that the worker has already collected.
+    pub fn sample(&mut self, proc: &ProcFolder, tree: &[Process], reaped: Duration) -> Sample {
+        let (mut ticks, mut faults, mut resident) = (0, 0, 0);
+        for process in tree {
+            let Some(stat) = proc.stat(process.id) else { continue };
+            let own = stat[14] + stat[15];
+            self.seen_total += own.saturating_sub(self.seen.insert(process.id, own).unwrap_or(0));
+            ticks += own + stat[16] + stat[17];
+            faults += stat[10] + stat[11];
+            resident += memory_of(proc, process, "status", &["VmRSS:", "VmPTE:"]).unwrap_or(0);
+        }
+        let time = |ticks: u64| {
+            Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+        };
+        let cpu = (reaped + time(ticks)).max(time(self.seen_total));
+        Sample { cpu, resident, faulted: faults * rustix::param::page_size() as u64 }
+    }
+}
+
+/// The sum of the numbers after `labels`. Any thread will do, but the first may have exited.
+fn memory_of(proc: &ProcFolder, process: &Process, file: &str, labels: &[&str]) -> Option<u64> {
+    process.threads.iter().find_map(|thread| {
+        let text = proc.read(format!("{}/task/{thread}/{file}", process.id));
+        labels.iter().map(|label| Some(labelled(&text, label)? * 1024)).sum()
+    })
+}
+
+fn labelled(text: &str, label: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Resident memory with each shared page counted once. Slow, so it only confirms an excess.
+pub fn proportional_memory(proc: &ProcFolder, tree: &[Process]) -> u64 {
+    let share = |process| {
+        let pages = memory_of(proc, process, "smaps_rollup", &["Pss:"]);
+        let pages = pages.or_else(|| memory_of(proc, process, "status", &["VmRSS:"]));
+        pages.unwrap_or(0) + memory_of(proc, process, "status", &["VmPTE:"]).unwrap_or(0)
+    };
+    tree.iter().map(share).sum()
+}
+
+pub fn held(proc: &ProcFolder, tree: &[Process], scratch_device: u64) -> Held {
+    let (mut held, mut counted) = (Held::default(), HashSet::new());
+    for process in tree {
+        let Some(thread) = process.threads.last() else { continue };
+        let open =
+            proc.path(format!("{}/task/{thread}/fd", process.id)).read_dir().into_iter().flatten();
+        for file in open.flatten().filter_map(|entry| entry.path().metadata().ok()) {
+            match file.file_type() {
+                _ if !counted.insert((file.dev(), file.ino())) => {}
+                kind if kind.is_socket() => held.buffers += SOCKET_BUFFER,
+                kind if kind.is_fifo() => held.buffers += PIPE_BUFFER,
+                _ if file.nlink() == 0 && file.dev() == scratch_device => {
+                    held.unlinked_files += file.blocks() * 512
+                }
+                _ => {}
+            }
+        }
+    }
+    Held { buffers: held.buffers.saturating_sub(FREE_BUFFERS), ..held }
+}
+
+pub fn bytes_written(proc: &ProcFolder, tree: &[Process]) -> u64 {
+    tree.iter()
+        .filter_map(|process| labelled(&proc.read(format!("{}/io", process.id)), "wchar:"))
+        .sum()
+}
+
+/// Whether a process maps shared memory or an unlinked file, whose pages stay without being resident.
+pub fn maps_nameless_storage(proc: &ProcFolder, tree: &[Process]) -> bool {
+    tree.iter().any(|process| {
+        let maps = process
+            .threads
+            .last()
+            .map(|thread| proc.read(format!("{}/task/{thread}/maps", process.id)));
+        let is_nameless = |line: &str| line.ends_with("(deleted)") && !line.contains("/memfd:");
+        maps.is_some_and(|maps| maps.lines().any(is_nameless))
+    })
+}
+
+/// The longest that any one thread has waited for a CPU.
+pub fn longest_wait_for_cpu(proc: &ProcFolder, tree: &[Process]) -> Duration {
+    let waits = tree.iter().flat_map(|process| {
+        process.threads.iter().filter_map(|thread| {
+            proc.read(format!("{}/task/{thread}/schedstat", process.id))
+                .split(' ')
+                .nth(1)?
+                .parse()
+                .ok()
+        })
+    });
+    Duration::from_nanos(waits.max().unwrap_or(0))
+}

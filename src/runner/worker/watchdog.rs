@@ -1,0 +1,221 @@
+//! Waits for a program, and stops it when it passes a bound.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::processes::{ProcFolder, Process};
+use super::scratch::Scratch;
+use super::task_allowance::TaskAllowance;
+use super::usage::{self, CpuMeter, Held};
+use crate::runner::sys::{self, Reaped};
+use crate::runner::wire::{Channel, Order};
+use crate::runner::{Bounds, Ending, Facts, Stop};
+
+const INTERVAL: Duration = Duration::from_millis(10);
+/// Descriptors and files cost more to look at, so only some samples do.
+const THOROUGH_EVERY: u32 = 4;
+/// Waiting for a CPU is not held against a program, up to this many times its wall limit.
+const MAX_STARVATION: u32 = 4;
+/// How much may pass through storage that cannot be measured, beyond the bounds themselves.
+const UNMEASURED_SLACK: u64 = 512 << 20;
+
+pub struct Watchdog {
+    proc: ProcFolder,
+    child_signals: OwnedFd,
+    /// Where the filter asks about signals.
+    listener: Option<OwnedFd>,
+}
+
+/// One run, as far as it has come.
+struct Watch<'a> {
+    proc: &'a ProcFolder,
+    bounds: &'a Bounds,
+    scratch: &'a Scratch,
+    leader: i32,
+    started: Instant,
+    ended: Option<(Ending, Duration)>,
+    meter: CpuMeter,
+    held: Held,
+    samples: u32,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    peak_memory: u64,
+    shared_memory_before: u64,
+}
+
+impl Watchdog {
+    pub fn new(proc: PathBuf, listener: Option<OwnedFd>) -> io::Result<Self> {
+        Ok(Self { proc: ProcFolder::new(proc), child_signals: sys::child_signals()?, listener })
+    }
+
+    /// Returns when the leader has ended and none of its descendants is left.
+    pub fn watch(
+        &self,
+        leader: i32,
+        started: Instant,
+        bounds: &Bounds,
+        channel: &mut Channel,
+        scratch: &Scratch,
+        tasks: &TaskAllowance,
+    ) -> io::Result<Facts> {
+        let mut watch = Watch::new(&self.proc, bounds, scratch, leader, started);
+        let mut next_sample = started + INTERVAL;
+        let mut stopped = None;
+        let mut children_left = true;
+        while watch.ended.is_none() && stopped.is_none() {
+            let [child_ended, ordered, asked] = self.wait(channel, next_sample);
+            if child_ended {
+                let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
+                children_left = watch.reap_ended();
+            }
+            if let Some(listener) = self.listener.as_ref().filter(|_| asked) {
+                let is_inside = |target: i32| {
+                    target == 0 || target == -leader || self.proc.group_of(target) == Some(leader)
+                };
+                // This fails only when the caller was interrupted or killed meanwhile.
+                let _ = sys::answer_notification(listener.as_fd(), is_inside);
+            }
+            if watch.ended.is_none() && ordered {
+                // A stop, or the end of the grader: both end the run.
+                channel.receive::<Order>();
+                stopped = Some(Stop::Asked);
+            } else if watch.ended.is_none() && Instant::now() >= next_sample {
+                stopped = watch.sample();
+                next_sample = Instant::now() + INTERVAL;
+            }
+        }
+        if stopped == Some(Stop::Tasks) {
+            tasks.report_flood();
+        }
+        if children_left {
+            sys::kill(-leader);
+            self.proc.end_descendants(|reaped| watch.count(reaped));
+        }
+        let (ending, wall) =
+            watch.ended.ok_or_else(|| io::Error::other("the program's end went unseen"))?;
+        let cpu = watch.reaped_cpu.max(watch.sampled_cpu);
+        Ok(Facts { ending, stopped, cpu, wall, memory: watch.peak_memory, crowded: false })
+    }
+
+    fn wait(&self, channel: &Channel, until: Instant) -> [bool; 3] {
+        let timeout =
+            Timespec::try_from(until.saturating_duration_since(Instant::now())).unwrap_or_default();
+        let listener = self.listener.as_ref().unwrap_or(&self.child_signals);
+        let sources = [self.child_signals.as_fd(), channel.as_fd(), listener.as_fd()];
+        let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let _ = rustix::event::poll(
+            &mut polled[..2 + usize::from(self.listener.is_some())],
+            Some(&timeout),
+        );
+        polled.map(|source| !source.revents().is_empty())
+    }
+}
+
+impl<'a> Watch<'a> {
+    fn new(
+        proc: &'a ProcFolder,
+        bounds: &'a Bounds,
+        scratch: &'a Scratch,
+        leader: i32,
+        started: Instant,
+    ) -> Self {
+        Self {
+            proc,
+            bounds,
+            scratch,
+            leader,
+            started,
+            ended: None,
+            meter: CpuMeter::default(),
+            held: Held::default(),
+            samples: 0,
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            peak_memory: 0,
+            shared_memory_before: 0,
+        }
+    }
+
+    /// Collects the children that have ended, and says whether any is left.
+    fn reap_ended(&mut self) -> bool {
+        loop {
+            match sys::reap(false) {
+                Ok(Some(reaped)) => self.count(reaped),
+                other => return other.is_ok(),
+            }
+        }
+    }
+
+    fn count(&mut self, reaped: Reaped) {
+        self.reaped_cpu += reaped.cpu;
+        self.peak_memory = self.peak_memory.max(reaped.peak_memory);
+        if reaped.id == self.leader && self.ended.is_none() {
+            let ending = match libc::WIFSIGNALED(reaped.status) {
+                true => Ending::Signaled(libc::WTERMSIG(reaped.status)),
+                false => Ending::Exited(libc::WEXITSTATUS(reaped.status)),
+            };
+            self.ended = Some((ending, self.started.elapsed()));
+        }
+    }
+
+    fn sample(&mut self) -> Option<Stop> {
+        let Some(tree) = self.proc.descendants(self.bounds.tasks as usize) else {
+            return Some(Stop::Tasks);
+        };
+        let sample = self.meter.sample(self.proc, &tree, self.reaped_cpu);
+        self.sampled_cpu = self.sampled_cpu.max(sample.cpu);
+        self.samples += 1;
+        let thorough = self.samples.is_multiple_of(THOROUGH_EVERY);
+        if thorough {
+            let device = rustix::fs::fstat(self.scratch).map_or(0, |status| status.st_dev);
+            self.held = usage::held(self.proc, &tree, device);
+        }
+        let memory = self.memory(&tree, sample.resident, thorough) + self.held.buffers;
+        self.peak_memory = self.peak_memory.max(memory);
+        if memory > self.bounds.memory || (thorough && self.may_hoard(&tree, sample.faulted)) {
+            Some(Stop::Memory)
+        } else if sample.cpu > self.bounds.cpu {
+            Some(Stop::CpuTime)
+        } else if thorough && self.scratch.exceeds(self.bounds.scratch, self.held.unlinked_files) {
+            Some(Stop::Scratch)
+        } else {
+            self.is_out_of_wall_time(&tree).then_some(Stop::WallTime)
+        }
+    }
+
+    fn memory(&mut self, tree: &[Process], resident: u64, thorough: bool) -> u64 {
+        if tree.len() == 1 {
+            self.shared_memory_before = 0;
+            return resident;
+        }
+        // A compiler is several processes for its whole run, and far from its bound.
+        let is_worth_measuring =
+            resident > self.bounds.memory || (thorough && self.bounds.memory < 1 << 30);
+        if !is_worth_measuring {
+            return 0;
+        }
+        // The lower of two looks, because for a moment a vfork child shows all of its parent's memory.
+        let now = usage::proportional_memory(self.proc, tree);
+        now.min(std::mem::replace(&mut self.shared_memory_before, now))
+    }
+
+    /// Pages of nameless storage cannot be counted, but all that went into them can.
+    fn may_hoard(&self, tree: &[Process], faulted: u64) -> bool {
+        let ceiling =
+            2 * self.bounds.memory + self.bounds.scratch + self.bounds.output + UNMEASURED_SLACK;
+        faulted + usage::bytes_written(self.proc, tree) > ceiling
+            && usage::maps_nameless_storage(self.proc, tree)
+    }
+
+    fn is_out_of_wall_time(&self, tree: &[Process]) -> bool {
+        let Some(overdue) = self.started.elapsed().checked_sub(self.bounds.wall) else {
+            return false;
+        };
+        overdue
+            >= usage::longest_wait_for_cpu(self.proc, tree).min(self.bounds.wall * MAX_STARVATION)
+    }
+}
