@@ -38,13 +38,20 @@ pub fn rows() -> Vec<Language> {
     vec![c(), cpp(), rust(), go(), java(), python(), pypy(), javascript(), ready, scripted]
 }
 
+/// Linked dynamically: many systems have no static libc, and the link is several times faster.
+fn gnu_command(standard: &str, dialect: &str) -> Vec<String> {
+    // Arrays past 2 GiB should meet the memory limit, not the linker.
+    let model = if cfg!(target_arch = "x86_64") { "-mcmodel=medium" } else { "" };
+    words(&format!(
+        "{{tool}} {standard} -O2 -pipe {model} -DONLINE_JUDGE -DBOJ -fmax-errors=20 -I. \
+         -o {{binary}} -x {dialect} {{sources}} -lm -pthread"
+    ))
+}
+
 fn c() -> Language {
     Language {
         headers: words("h"),
-        compile: words(
-            "{tool} -std=gnu11 -O2 -pipe -static -DONLINE_JUDGE -DBOJ -fmax-errors=20 -I. \
-             -o {binary} -x c {sources} -lm -pthread",
-        ),
+        compile: gnu_command("-std=gnu11", "c"),
         hello: "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n".into(),
         ..row("c", "c", "gcc cc clang", "a C compiler (Debian: gcc)")
     }
@@ -53,10 +60,7 @@ fn c() -> Language {
 fn cpp() -> Language {
     Language {
         headers: words("h hpp hh hxx h++ inc tpp ipp"),
-        compile: words(
-            "{tool} -std=gnu++17 -O2 -pipe -static -DONLINE_JUDGE -DBOJ -fmax-errors=20 -I. \
-             -o {binary} -x c++ {sources} -pthread",
-        ),
+        compile: gnu_command("-std=gnu++17", "c++"),
         out_of_memory: list(&["std::bad_alloc"]),
         hello: "#include <iostream>\nint main() { std::cout << \"hello\\n\"; }\n".into(),
         ..row("cpp", "cpp cc cxx c++", "g++ c++ clang++", "a C++ compiler (Debian: g++)")
@@ -84,9 +88,7 @@ fn go() -> Language {
             "GOROOT={home} GOCACHE={scratch}/.gocache GO111MODULE=off GOTOOLCHAIN=local \
              CGO_ENABLED=0 GOMAXPROCS=2",
         ),
-        compile: words(
-            "{tool} build -trimpath -tags ONLINE_JUDGE -ldflags=-w -o {binary} {sources}",
-        ),
+        compile: words("{tool} build -tags ONLINE_JUDGE -ldflags=-w -o {binary} {sources}"),
         out_of_memory: list(&["runtime: out of memory", "cannot allocate memory"]),
         hello: "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n".into(),
         ..row("go", "go", "go", "Go (Debian: golang-go)")
@@ -97,13 +99,14 @@ fn java() -> Language {
     Language {
         locate: words("-J-XshowSettings:properties -J-version"),
         version: Vec::new(),
+        paths: words("/etc/java*"),
         compile: words(
             "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss16m \
-             -J-Xmx1g -encoding UTF-8 -proc:none -nowarn -Xmaxerrs 20 -d . {sources}",
+             -J-Xmx768m -encoding UTF-8 -proc:none -nowarn -Xmaxerrs 20 -d . {sources}",
         ),
         run: words(
-            "{home}/bin/java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xms16m \
-             -Xmx{memory_mib}m -Xss{stack_kib}k -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. \
+            "{home}/bin/java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xms24m \
+             -Xmn16m -Xmx{heap_mib}m -Xss{stack_kib}k -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. \
              -DONLINE_JUDGE=1 -DBOJ=1 -cp {dir} {main_class}",
         ),
         out_of_memory: list(&["java.lang.OutOfMemoryError"]),
@@ -117,7 +120,11 @@ fn python() -> Language {
     const SYNTAX_CHECK: &str = "import sys\nsys.tracebacklimit = 0\n\
         compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
     Language {
-        locate: list(&["-Ic", "import sys; print(sys.executable, sys.base_prefix, sep='\\n')"]),
+        locate: list(&[
+            "-Ic",
+            "import sys; print(sys.executable, sys.base_prefix, sys.prefix, sep='\\n')",
+        ]),
+        paths: words("/etc/python3* /etc/pypy3"),
         env: variables("PYTHONUTF8=1 PYTHONHASHSEED=0 OPENBLAS_NUM_THREADS=1"),
         compile: list(&["{tool}", "-ISc", SYNTAX_CHECK, "{entry}"]),
         run: words("{tool} -B -s {dir}/{entry}"),
@@ -135,10 +142,9 @@ fn pypy() -> Language {
 fn javascript() -> Language {
     Language {
         locate: words("-p process.execPath"),
+        env: variables("OPENSSL_CONF=/dev/null"),
         compile: words("{tool} --check {entry}"),
-        run: words(
-            "{tool} --stack-size={stack_kib} --max-old-space-size={memory_mib} {dir}/{entry}",
-        ),
+        run: words("{tool} --stack-size={stack_kib} --max-old-space-size={heap_mib} {dir}/{entry}"),
         out_of_memory: list(&["heap out of memory", "Array buffer allocation failed"]),
         hello: "console.log('hello');\n".into(),
         ..row("javascript", "js mjs cjs", "node nodejs", "Node.js (Debian: nodejs)")
