@@ -1,0 +1,109 @@
+//! Hands builds and cases to lanes, so that none idles while there is work.
+//!
+//! A lane keeps to one program, whose folder it has mounted. When that runs out it builds the
+//! next, and when none is left to build it helps with the cases of others.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::job::{Job, Ticket};
+use crate::judge::Judge;
+use crate::model::Listener;
+use crate::runner::interrupt;
+
+struct Board<'j, 'e> {
+    unbuilt: std::vec::IntoIter<&'j Job<'e>>,
+    building: usize,
+    /// Built, and not yet concluded.
+    open: Vec<&'j Job<'e>>,
+}
+
+enum Task<'j, 'e> {
+    Build(&'j Job<'e>),
+    Case(&'j Job<'e>, Ticket),
+}
+
+struct Schedule<'j, 'e> {
+    board: Mutex<Board<'j, 'e>>,
+    built: Condvar,
+}
+
+/// Calls `conclude` once for each job: when it is over, or else after an interruption.
+pub fn run<R: Send>(
+    judge: &Judge,
+    jobs: Vec<&Job>,
+    lanes: usize,
+    listener: Listener,
+    conclude: impl Fn(&Job) -> R + Sync,
+) -> Vec<R> {
+    let board = Board { unbuilt: in_order(judge, jobs).into_iter(), building: 0, open: Vec::new() };
+    let schedule = Schedule { board: Mutex::new(board), built: Condvar::new() };
+    let shares = judge.on_lanes(lanes, |lane| {
+        let (mut concluded, mut current) = (Vec::new(), None);
+        while let Some(task) = schedule.next(current) {
+            let (job, is_over) = match task {
+                Task::Case(job, ticket) => (job, job.run_case(lane, ticket, listener)),
+                Task::Build(job) => {
+                    let is_built = job.build(lane);
+                    let mut board = schedule.board();
+                    board.building -= 1;
+                    board.open.push(job);
+                    schedule.built.notify_all();
+                    (job, !is_built)
+                }
+            };
+            current = Some(job).filter(|_| !is_over);
+            if is_over {
+                schedule.board().open.retain(|&open| !std::ptr::eq(open, job));
+                concluded.push(conclude(job));
+            }
+        }
+        concluded
+    });
+    let Board { unbuilt, open, .. } =
+        schedule.board.into_inner().unwrap_or_else(PoisonError::into_inner);
+    shares.into_iter().flatten().chain(open.into_iter().chain(unbuilt).map(&conclude)).collect()
+}
+
+impl<'j, 'e> Schedule<'j, 'e> {
+    fn board(&self) -> MutexGuard<'_, Board<'j, 'e>> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn next(&self, current: Option<&'j Job<'e>>) -> Option<Task<'j, 'e>> {
+        let case_of = |job: &'j Job<'e>| Some(Task::Case(job, job.take_case()?));
+        let mut board = self.board();
+        while !interrupt::is_requested() {
+            if let Some(task) = current.and_then(case_of) {
+                return Some(task);
+            }
+            if let Some(job) = board.unbuilt.next() {
+                board.building += 1;
+                return Some(Task::Build(job));
+            }
+            match board.open.iter().copied().find_map(case_of) {
+                None if board.building > 0 => {
+                    board = self.built.wait(board).unwrap_or_else(PoisonError::into_inner)
+                }
+                task => return task,
+            }
+        }
+        None
+    }
+}
+
+/// Slow builds first, so that no lane ends alone on one. The first user of the precompiled header
+/// leads, because it makes the header, and the others come last, by when it is ready.
+fn in_order<'j, 'e>(judge: &Judge, jobs: Vec<&'j Job<'e>>) -> Vec<&'j Job<'e>> {
+    let (with_header, mut others): (Vec<_>, Vec<_>) =
+        jobs.into_iter().partition(|job| job.staged.can_use_header());
+    judge.expect_header_users(with_header.iter().map(|job| &*job.staged));
+    let slowest_first = ["java", "go", "cpp", "rust", "pypy", "javascript", "python"];
+    others.sort_by_key(|job| {
+        slowest_first
+            .iter()
+            .position(|id| *id == job.staged.toolchain.language.id)
+            .unwrap_or(usize::MAX)
+    });
+    let mut with_header = with_header.into_iter();
+    with_header.next().into_iter().chain(others).chain(with_header).collect()
+}

@@ -1,0 +1,40 @@
+//! What a report says about each suite.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::judge::{Clean, Judge};
+use crate::model::{Case, Origin, SampleCase, Suite, SuiteSummary};
+use crate::score;
+
+const SHOWN_BYTES: usize = 8 << 10;
+
+/// One entry for each id, sorted.
+pub fn summarize<'a>(
+    judge: &Judge,
+    suites: impl Iterator<Item = &'a Arc<Suite>>,
+) -> Vec<SuiteSummary> {
+    let mut by_id = BTreeMap::new();
+    for suite in suites {
+        by_id.entry(&suite.id).or_insert(suite);
+    }
+    let summary = |suite: &Arc<Suite>| {
+        let sample = |case: &Case| {
+            let material = judge.material(suite, case).ok()?;
+            let shown = |text: &Clean| text.excerpt(SHOWN_BYTES);
+            let answer = material.answer.as_ref().map(shown).unwrap_or_default();
+            Some(SampleCase { name: case.name.clone(), input: shown(&material.input), answer })
+        };
+        // Samples found beside a solution are that solution's own, and its author has them.
+        let samples =
+            suite.cases.iter().filter(|case| case.sample && suite.origin != Origin::Samples);
+        let samples = samples.filter_map(sample).collect();
+        SuiteSummary {
+            id: suite.id.clone(),
+            title: suite.title.clone(),
+            max_score: score::maximum(suite),
+            samples,
+        }
+    };
+    by_id.into_values().map(summary).collect()
+}
