@@ -3,30 +3,21 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("grader's sandbox needs Linux on x86-64 or aarch64; use WSL2, a container or a VM.");
 
-mod cache;
-
 mod archive;
-
+mod cache;
 mod cli;
-
 mod compare;
-
 mod config;
-
 mod discover;
-
+mod grade;
+mod judge;
 mod language;
-
 mod model;
-
 mod reference;
-
 mod report;
-
+mod runner;
 mod score;
-
 mod suite;
-
 mod text;
 
 pub use cli::main;

@@ -116,6 +116,31 @@ impl Config {
     }
 }
 
+impl Config {
+    /// What programs must not read, even where it lies under a toolchain's folder.
+    pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.file.path().into_iter().map(PathBuf::from).chain(std::env::home_dir())
+    }
+
+    /// `error`, placed at the line that gives suite `id` its weight.
+    pub fn weight_error(&self, id: &str, error: Error) -> Error {
+        #[derive(Deserialize)]
+        struct Document {
+            assignment: Table,
+        }
+        #[derive(Deserialize)]
+        struct Table {
+            weights: BTreeMap<String, Spanned<f64>>,
+        }
+        let span = self
+            .file
+            .parse::<Document>()
+            .ok()
+            .and_then(|document| Some(document.assignment.weights.get(id)?.span()));
+        Error { remedy: error.remedy, ..self.file.error_at(span.unwrap_or_default(), error.cause) }
+    }
+}
+
 /// The `[allowance.*]` tables of either settings file, once each names a known language.
 pub fn checked_allowances(
     file: &TomlFile,

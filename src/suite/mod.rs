@@ -18,7 +18,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::model::{ByteSize, Limits, Result, Suite};
-pub use catalog::{Catalog, Entry, Overrides};
+pub use catalog::{Catalog, Entry, Overrides, shown};
 pub use layout::answer_name;
 use programs::Programs;
 use settings::Settings;

@@ -1,0 +1,91 @@
+//! `grader doctor`.
+
+use super::Exit;
+use super::options::{SandboxArg, catch_interrupts};
+use crate::cache::Cache;
+use crate::config::Config;
+use crate::judge::{Judge, Lane};
+use crate::language::Language;
+use crate::model::{Blob, Error, Limits, Result, SandboxLevel};
+use crate::report::{self, Cell, ColorChoice, Style, Table};
+use crate::runner::{SandboxChoice, StartingSandbox};
+use crate::text;
+
+#[derive(Debug, clap::Args)]
+pub struct DoctorArgs {
+    /// The level at which to try the languages
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    sandbox: SandboxArg,
+}
+
+/// A language that is not installed is no fault. One that is installed and does not work is.
+pub fn doctor(args: &DoctorArgs, config: &Config) -> Result<Exit> {
+    catch_interrupts()?;
+    let kernel = rustix::system::uname();
+    let (release, machine) =
+        (kernel.release().to_string_lossy(), kernel.machine().to_string_lossy());
+    report::print(&format!(
+        "grader {} on Linux {release} ({machine})\n\nSandbox levels\n",
+        env!("CARGO_PKG_VERSION")
+    ));
+    for level in [SandboxLevel::Namespaces, SandboxLevel::Landlock] {
+        let lines = match StartingSandbox::new(SandboxChoice::Exactly(level)).finish([]) {
+            Ok(sandbox) => [vec!["works".into()], sandbox.protections()].concat(),
+            Err(error) => vec!["does not work".into(), text::printable_line(error.cause)],
+        };
+        report::print(&format!("  {level}: {}\n", lines.join("\n    ")));
+    }
+
+    let sandbox = StartingSandbox::new(args.sandbox.into()).finish(config.private_paths())?;
+    report::print(&format!("\nLanguages, each tried at the {} level\n", sandbox.level()));
+    let judge = Judge::new(
+        sandbox,
+        Cache::open(None, config.cache_size),
+        config.languages.clone(),
+        None,
+        false,
+    );
+    let languages: Vec<_> =
+        config.languages.iter().filter(|language| !language.extensions.is_empty()).collect();
+    let findings = judge.map(judge.jobs(Limits::default().memory), &languages, |lane, language| {
+        judge.toolchain(&language.id).map(|toolchain| (toolchain, greet(lane, language)))
+    });
+    let (mut table, mut remarks, mut exit) = (Table::default(), String::new(), Exit::Success);
+    for (language, finding) in languages.iter().zip(findings) {
+        let cells = match finding {
+            Err(missing) => ["missing".into(), missing.to_string(), String::new()],
+            Ok((toolchain, greeting)) => {
+                let status = greeting.unwrap_or_else(|error| {
+                    remarks +=
+                        &format!("\n{}: {}\n", language.id, text::printable(error.to_string()));
+                    exit = Exit::NotJudged;
+                    "broken"
+                });
+                let tool = toolchain.tool.canonicalize().unwrap_or_default().display().to_string();
+                [status.into(), tool, toolchain.version.lines().next().unwrap_or_default().into()]
+            }
+        };
+        table.push([format!("  {}", language.id)].into_iter().chain(cells).map(Cell::left));
+    }
+    report::print(
+        &(table.render(Style { columns: None, ..Style::of(std::io::stdout(), ColorChoice::Auto) })
+            + &remarks),
+    );
+    Ok(exit)
+}
+
+fn greet(lane: &mut Lane, language: &Language) -> Result<&'static str> {
+    if language.hello.is_empty() {
+        return Ok("untried");
+    }
+    let hello = lane.build_hello(&*lane.judge.toolchain(&language.id)?)?;
+    let run = lane.run_tool(&hello, &[], &Blob::memory([]), Limits::default())?;
+    let failure = match run.failure {
+        None if run.output.blob().read()?.trim_ascii() == b"hello" => return Ok("works"),
+        failure => failure.unwrap_or("did not print `hello`".into()),
+    };
+    Err(Error::judge(format!(
+        "a hello-world program {failure}\n{}",
+        run.stderr.unwrap_or_default().text
+    )))
+}
