@@ -199,7 +199,13 @@ impl Lane<'_> {
         if outcome.verdict == Verdict::WrongAnswer {
             let [expected, actual] =
                 [&pass.answer, output.blob()].map(|text| head_of(text, SHOWN_INPUT));
-            outcome.detail.diff = Some(Diff { expected, actual, expected_line: 1, actual_line: 1 });
+            outcome.detail.diff = Some(Diff {
+                expected,
+                actual,
+                expected_line: 1,
+                actual_line: 1,
+                ..Diff::default()
+            });
             outcome.output_digest =
                 Some(super::staging::digest(output.blob())?.to_string()[..16].into());
         }
