@@ -3,6 +3,7 @@
 mod clean;
 mod doctor;
 mod list;
+mod merge;
 mod options;
 mod outputs;
 mod run;
@@ -38,6 +39,8 @@ enum Command {
     Run(Box<run::RunArgs>),
     /// Run a suite's reference solver on standard input
     Solve(solve::SolveArgs),
+    /// Join JSON reports, or take just one, and write any report format
+    Merge(Box<merge::MergeArgs>),
     /// List the known suites
     List,
     /// Check the sandbox levels and each language's toolchain
@@ -73,6 +76,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     match cli.command {
         Command::Run(args) => run::run(&args, &config()?),
         Command::Solve(args) => solve::solve(&args, &config()?),
+        Command::Merge(args) => merge::merge(&args),
         Command::List => list::list(&config()?),
         Command::Doctor(args) => doctor::doctor(&args, &config()?),
         Command::Clean(args) => clean::clean(&args),

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Assignment, Error, Report, Result};
+use crate::model::{Assignment, Error, Report, Result, SkipKind, Skipped};
 use crate::report::terminal::{self, View};
 use crate::report::{self, ColorChoice, Destination, Gradebook, Roster, Style};
 use crate::report::{csv, feedback, github, gradescope, html, json, junit};
@@ -111,6 +111,18 @@ impl Outputs {
     pub fn paths(&self) -> Vec<PathBuf> {
         let files = self.files.iter().filter_map(|(_, file)| file.path());
         files.map(Path::to_path_buf).chain(self.feedback_folder.clone()).collect()
+    }
+
+    /// An earlier run's reports are nobody's submission, and its feedback folder is no student.
+    pub fn drop_own_files(&self, skipped: &mut Vec<Skipped>) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let own: Vec<PathBuf> = self.paths().iter().map(|path| here.join(path)).collect();
+        let is_report = |file: &Skipped| {
+            let path = here.join(&file.path);
+            let is_page = |own: &PathBuf| path.parent() == Some(own) && file.path.ends_with(".md");
+            own.iter().any(|own| path == *own || is_page(own))
+        };
+        skipped.retain(|file| file.kind != SkipKind::Ignored || !is_report(file));
     }
 
     /// The rest of `open`'s checks, which need the settings.

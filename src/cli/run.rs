@@ -46,18 +46,16 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs, config: &Config) -> Result<Exit> {
     let outputs = args.outputs.open()?;
     outputs.check(&config.assignment)?;
-    match exit_for(&grade_once(args, config, &outputs)?) {
-        Exit::Failure if args.exit_zero => Ok(Exit::Success),
-        exit => Ok(exit),
-    }
+    Ok(exit_for(&grade_once(args, config, &outputs)?, args.exit_zero))
 }
 
 fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Report> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     let forced = args.suite.iter().map(|name| catalog.load(name)).collect::<Result<Vec<_>>>()?;
-    let Discovery { mut submissions, skipped, warnings } =
+    let Discovery { mut submissions, mut skipped, warnings } =
         discover::discover(&args.paths, &forced, &catalog, config)?;
+    outputs.drop_own_files(&mut skipped);
     let mut suites = assigned_suites(config, &catalog, &forced)?;
     suites.extend(submissions.iter().map(|submission| submission.suite.clone()));
     let about_suites = suites.iter().flat_map(|suite| &suite.warnings);
@@ -71,6 +69,9 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
     if let Some(revision) = &args.changed_since {
         submissions = discover::changed_since(revision, submissions, config)?;
     }
+    let is_left_out =
+        |id: &String| !forced.is_empty() && forced.iter().all(|suite| suite.id != *id);
+    let subset = args.changed_since.is_some() || config.assignment.weights.keys().any(is_left_out);
     let mut shard = None;
     if let Some(part) = &args.shard {
         shard = Some(Shard {
@@ -93,6 +94,7 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
             complete: !interrupt::is_requested(),
             sandbox: judge.sandbox.level(),
             shard,
+            subset,
             assignment: config.assignment.clone(),
             suites: grade::summarize(judge, suites.iter()),
             results,
@@ -137,7 +139,7 @@ fn nothing_found(paths: &[PathBuf], skipped: &[Skipped]) -> Error {
     )
 }
 
-pub fn exit_for(report: &Report) -> Exit {
+pub fn exit_for(report: &Report, exit_zero: bool) -> Exit {
     let exits = report.results.iter().map(|result| match result.verdict {
         Verdict::JudgeError => Exit::NotJudged,
         _ if result.is_as_expected() => Exit::Success,
@@ -146,5 +148,6 @@ pub fn exit_for(report: &Report) -> Exit {
     // A file that could not be read was not accepted.
     let refusals =
         report.skipped.iter().filter(|file| file.kind == SkipKind::Refused).map(|_| Exit::Failure);
-    exits.chain(refusals).max().unwrap_or(Exit::Success)
+    let exits = exits.chain(refusals).filter(|exit| !(exit_zero && *exit == Exit::Failure));
+    exits.max().unwrap_or(Exit::Success)
 }

@@ -17,6 +17,9 @@ pub struct Report {
     pub sandbox: SandboxLevel,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Part of the work was left out on purpose, so a missing result does not mean a missing file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub subset: bool,
     #[serde(default)]
     pub assignment: Assignment,
     /// Sorted by id. Holds the assignment's suites even when nobody submitted to one.

@@ -99,6 +99,6 @@ pub fn partiality(report: &Report) -> Option<String> {
         Some(shard) if shard.count > 1 => {
             Some(format!("Shard {} of {}: part of a larger run.", shard.index, shard.count))
         }
-        _ => None,
+        _ => report.subset.then(|| "Only part of the work was selected for grading.".into()),
     }
 }

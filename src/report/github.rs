@@ -165,9 +165,12 @@ fn place(line: &str) -> Option<(&str, u32)> {
 fn summary(report: &Report, room: usize) -> String {
     let failures = failures(report);
     let counts = figures::tally_text(report.results.iter().map(|result| result.verdict));
-    let outcome = match failures.len() {
-        0 if report.complete => "all as expected".to_owned(),
-        count => format!("{count} failed"),
+    let refused: Vec<_> =
+        report.skipped.iter().filter(|file| file.kind == SkipKind::Refused).collect();
+    let outcome = match (failures.len(), refused.len()) {
+        (0, 0) if report.complete => "all as expected".to_owned(),
+        (failed, 0) => format!("{failed} failed"),
+        (failed, refused) => format!("{failed} failed, {refused} refused"),
     };
     let mut blocks = vec![format!(
         "\n## grader: {}, {outcome}\n\n{counts}. {}. {}\n\n",
@@ -191,9 +194,9 @@ fn summary(report: &Report, room: usize) -> String {
     if rows.len() > MAX_SUMMARY_ROWS {
         blocks.push(format!("\n{} more failed.\n", rows.len() - MAX_SUMMARY_ROWS));
     }
-    let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
     blocks.extend(
         refused
+            .iter()
             .map(|file| format!("\nRefused: {} ({})\n", escape(&file.path), escape(&file.reason))),
     );
     blocks.extend(failures.iter().take(MAX_EXPLAINED).map(|result| {

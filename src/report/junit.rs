@@ -126,7 +126,7 @@ fn group(result: &SubmissionResult, by_case: bool) -> Group<'_> {
     Group { name: format!("{} ({})", result.path, result.suite), file, tests }
 }
 
-/// Refused files, and an error for a run cut short, so that it cannot look green.
+/// Errors for refused files and for a run cut short, so that neither can look green.
 fn run_group(report: &Report) -> Option<Group<'_>> {
     let remark = |name, outcome, text| Test {
         name,
@@ -137,7 +137,7 @@ fn run_group(report: &Report) -> Option<Group<'_>> {
     };
     let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
     let mut tests: Vec<_> =
-        refused.map(|file| remark(&file.path, Outcome::Skipped, &file.reason)).collect();
+        refused.map(|file| remark(&file.path, Outcome::Error, &file.reason)).collect();
     if !report.complete {
         tests.push(remark("run", Outcome::Error, figures::INCOMPLETE));
     }

@@ -108,6 +108,7 @@ pub fn merge(mut parts: Vec<Stored>) -> Result<Report> {
     let mut merged = Report { shard: None, suites, ..parts.remove(0).report };
     for Stored { report, .. } in parts {
         merged.sandbox = merged.sandbox.min(report.sandbox);
+        merged.subset |= report.subset;
         merged.results.extend(report.results);
         // Every shard lists all that was skipped, unless the machines held different stray files.
         if report.skipped != merged.skipped {

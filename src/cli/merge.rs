@@ -1,0 +1,30 @@
+//! `grader merge`.
+
+use std::path::PathBuf;
+
+use super::Exit;
+use super::outputs::OutputArgs;
+use crate::model::{Error, Result};
+use crate::report::merge::{self, Stored};
+
+#[derive(Debug, clap::Args)]
+pub struct MergeArgs {
+    /// JSON reports: all the shards of a run, or a single report (`-` is standard input)
+    #[arg(required = true, value_name = "REPORT")]
+    reports: Vec<PathBuf>,
+    /// Exit 0 even when a submission failed
+    #[arg(long)]
+    exit_zero: bool,
+    #[command(flatten)]
+    outputs: OutputArgs,
+}
+
+pub fn merge(args: &MergeArgs) -> Result<Exit> {
+    let parts = args.reports.iter().map(|path| Stored::read(path)).collect::<Result<_>>()?;
+    let report = merge::merge(parts)?;
+    args.outputs.open()?.write(&report)?;
+    if !report.complete {
+        return Err(Error::input("the report is incomplete").in_file(&args.reports[0]));
+    }
+    Ok(super::run::exit_for(&report, args.exit_zero))
+}
