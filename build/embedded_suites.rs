@@ -1,12 +1,19 @@
-//! Lists the files under `suites/` for `src/suite/tree.rs`, which embeds them in the binary.
+//! Lists the files of the built-in suites and of the one for `grader new`, for `src/suite` to embed.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+const TEMPLATE: &str = "src/suite/template";
+
 pub fn emit() -> io::Result<()> {
     println!("cargo::rerun-if-changed=suites");
     let folder = |variable| PathBuf::from(env::var_os(variable).expect("cargo sets it"));
+    println!("cargo::rerun-if-changed={TEMPLATE}");
+    let mut table = String::from("&[\n");
+    list_files(&folder("CARGO_MANIFEST_DIR").join(TEMPLATE), "", &mut table)?;
+    fs::write(folder("OUT_DIR").join("suite_template.rs"), table + "]\n")?;
+
     let mut table = String::from("&[\n");
     for (id, suite) in entries(&folder("CARGO_MANIFEST_DIR").join("suites"))? {
         if suite.is_dir() {

@@ -9,6 +9,8 @@ mod cli;
 mod compare;
 mod config;
 mod discover;
+mod generate;
+
 mod grade;
 mod judge;
 mod language;
@@ -19,5 +21,7 @@ mod runner;
 mod score;
 mod suite;
 mod text;
+
+mod verify;
 
 pub use cli::main;

@@ -2,12 +2,16 @@
 
 mod clean;
 mod doctor;
+mod generate;
 mod list;
 mod merge;
+mod new;
 mod options;
 mod outputs;
 mod run;
+mod selection;
 mod solve;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,6 +41,12 @@ struct Cli {
 enum Command {
     /// Find submissions in files, folders or zip archives, and grade them
     Run(Box<run::RunArgs>),
+    /// Regenerate a suite's generated inputs and all its answers
+    Gen(generate::GenArgs),
+    /// Check a suite: inputs valid, answers current, each of its solutions gets its verdict
+    Verify(verify::VerifyArgs),
+    /// Write a small working suite to edit
+    New(new::NewArgs),
     /// Run a suite's reference solver on standard input
     Solve(solve::SolveArgs),
     /// Join JSON reports, or take just one, and write any report format
@@ -75,6 +85,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     let config = || Config::load(cli.config.as_deref());
     match cli.command {
         Command::Run(args) => run::run(&args, &config()?),
+        Command::Gen(args) => generate::generate(&args, &config()?),
+        Command::Verify(args) => verify::verify(&args, &config()?),
+        Command::New(args) => new::new(&args, &config()?),
         Command::Solve(args) => solve::solve(&args, &config()?),
         Command::Merge(args) => merge::merge(&args),
         Command::List => list::list(&config()?),

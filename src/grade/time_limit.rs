@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use super::{Coverage, grade};
 use crate::judge::Judge;
-use crate::model::{
-    Attempt, DerivedTimeLimit, Error, Event, Listener, Result, Submission, Suite, Verdict,
-};
+use crate::model::{DerivedTimeLimit, Error, Event, Listener, Result, Suite, Verdict};
 
 /// The suite with its real time limit, which may take a run of its own solutions to find.
 pub fn with_time_limit(
@@ -17,19 +15,11 @@ pub fn with_time_limit(
 ) -> Result<Arc<Suite>> {
     let Some(rule) = suite.derived_time_limit else { return Ok(suite.clone()) };
     let capped = Arc::new(Suite { derived_time_limit: None, ..Suite::clone(suite) });
-    let pacers =
-        suite.solutions.iter().filter(|solution| solution.sets_time_limit).map(|solution| {
-            Submission {
-                path: solution.name.clone(),
-                relative_path: solution.name.clone(),
-                program: solution.program.clone(),
-                suite: capped.clone(),
-                student: None,
-                attempt: Attempt::default(),
-                expected: None,
-                notes: Vec::new(),
-            }
-        });
+    let pacers = suite
+        .solutions
+        .iter()
+        .filter(|solution| solution.sets_time_limit)
+        .map(|solution| solution.as_submission(&capped));
     let mut slowest_ms = None::<f64>;
     for result in grade(judge, &pacers.collect::<Vec<_>>(), Coverage::Needed, listener) {
         match result.verdict {

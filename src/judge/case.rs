@@ -13,7 +13,7 @@ use super::ruling::Ruling;
 use super::{Company, Executable, Lane};
 use crate::compare::compare;
 use crate::model::{
-    Award, Case, CaseResult, Comparison, Detail, Error, Excerpt, Limits, Result, Verdict,
+    Award, Case, CaseResult, Comparison, Detail, Error, Excerpt, Limits, NamedFile, Result, Verdict,
 };
 use crate::runner::bundle::Bundle;
 use crate::runner::{Ending, Facts, Finished, Launch, RunError, Stop};
@@ -103,13 +103,16 @@ impl Lane<'_> {
     }
 }
 
+pub(super) fn working_files(files: &[NamedFile]) -> Result<Option<Bundle>> {
+    (!files.is_empty())
+        .then(|| bundle_of(files.iter().map(|file| (&*file.name, &file.content))))
+        .transpose()
+}
+
 impl<'a> Trial<'a> {
     /// What the case puts in the program's working folder.
     pub(super) fn files(&self) -> Result<Option<Bundle>> {
-        let files = &self.case.files;
-        (!files.is_empty())
-            .then(|| bundle_of(files.iter().map(|file| (&*file.name, &file.content))))
-            .transpose()
+        working_files(&self.case.files)
     }
 
     pub(super) fn launch(&self, files: &'a Option<Bundle>) -> Launch<'a> {

@@ -28,11 +28,13 @@ use crate::language::Languages;
 use crate::model::{Error, Result};
 use crate::runner::{RunError, Sandbox, WorkerHandle};
 pub use build::{Build, Executable};
+pub use capture::Captured;
 pub use case::{Judged, Trial};
 pub use checker::Check;
 pub use hints::hints;
 pub use material::{Clean, Material};
 pub use staging::{Staged, limits_for, with_included};
+pub use tool::ToolRun;
 pub use toolchain::Toolchain;
 
 /// What all threads share. Each gets its own `Lane` to run things in.

@@ -1,10 +1,11 @@
 //! Runs a program for what it prints: a reference, a generator or a validator.
 
 use super::capture::Captured;
+use super::case::working_files;
 use super::material::stdin_of;
 use super::{Executable, Lane};
-use crate::model::{Blob, Excerpt, Limits, Result};
-use crate::runner::Ending;
+use crate::model::{Blob, Excerpt, Limits, NamedFile, Result};
+use crate::runner::{Ending, Launch};
 
 pub struct ToolRun {
     pub output: Captured,
@@ -23,7 +24,20 @@ impl Lane<'_> {
         input: &Blob,
         limits: Limits,
     ) -> Result<ToolRun> {
-        let (judge, launch) = (self.judge, tool.launch(args, limits));
+        self.run_tool_among(&[], tool, args, input, limits)
+    }
+
+    /// As `run_tool`, with a case's `files` in the working folder.
+    pub fn run_tool_among(
+        &mut self,
+        files: &[NamedFile],
+        tool: &Executable,
+        args: &[String],
+        input: &Blob,
+        limits: Limits,
+    ) -> Result<ToolRun> {
+        let (judge, files) = (self.judge, working_files(files)?);
+        let launch = Launch { files: files.iter().collect(), ..tool.launch(args, limits) };
         let run = |lane: &mut Self| {
             // The second worker, so that a submission's folder stays mounted in the first.
             let mut run =

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Suite, Verdict};
+use super::{LabelledSolution, Program, Suite, Verdict};
 
 /// One program to grade against one suite.
 #[derive(Clone, Debug)]
@@ -19,6 +19,21 @@ pub struct Submission {
     pub expected: Option<Verdict>,
     /// What the instructor should know about how it was found.
     pub notes: Vec<String>,
+}
+
+impl LabelledSolution {
+    pub fn as_submission(&self, suite: &Arc<Suite>) -> Submission {
+        Submission {
+            path: self.name.clone(),
+            relative_path: self.name.clone(),
+            program: self.program.clone(),
+            suite: suite.clone(),
+            student: None,
+            attempt: Attempt::default(),
+            expected: None,
+            notes: Vec::new(),
+        }
+    }
 }
 
 /// Two values are the same person exactly when they are equal.

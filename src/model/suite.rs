@@ -59,9 +59,14 @@ impl Suite {
         }
     }
 
-    /// An interactor can often judge from the input alone.
+    /// The reference, unless solving a case takes more than one run on its input.
+    pub fn answering_reference(&self) -> Option<&Tool> {
+        self.reference.as_ref().filter(|_| self.needs_answers())
+    }
+
+    /// A checker that interacts, or that asks for further passes, can often do without.
     pub fn needs_answers(&self) -> bool {
-        !matches!(&self.checker, Checker::Program(checker) if checker.interactive)
+        !matches!(&self.checker, Checker::Program(checker) if checker.interactive || checker.max_passes > 1)
     }
 }
 

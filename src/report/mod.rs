@@ -26,7 +26,7 @@ pub mod terminal;
 
 pub use console::{print, print_error, warn};
 pub use destination::Destination;
-pub use figures::counted;
+pub use figures::{counted, score, time};
 pub use gradebook::Gradebook;
 pub use progress::Progress;
 pub use roster::Roster;

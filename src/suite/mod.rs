@@ -9,19 +9,23 @@ mod plain;
 mod programs;
 mod settings;
 mod solutions;
+mod template;
 #[cfg(test)]
 mod tests;
 mod tools;
 mod tree;
 
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::model::{ByteSize, Limits, Result, Suite};
+use crate::model::{ByteSize, Group, Limits, Member, Result, Suite};
 pub use catalog::{Catalog, Entry, Overrides, shown};
 pub use layout::answer_name;
 use programs::Programs;
 use settings::Settings;
+pub use template::write_template;
 use tree::Tree;
 
 const CHECKER_LIMITS: Limits = Limits {
@@ -56,6 +60,7 @@ fn read(
     } else if let Some(table) = keys.group.first() {
         return Err(settings.error(&table.name, "an ICPC package sets its groups in data/"));
     }
+    inherit_requirements(&mut suite.scoring);
     tools::apply(&mut suite, settings, programs)?;
     suite.title = keys.title.clone().or(suite.title);
     suite.normalize = keys.normalize.unwrap_or(true);
@@ -68,6 +73,21 @@ fn read(
         check_complete(&suite, programs.tree)?;
     }
     Ok(suite)
+}
+
+/// A group that was skipped has no failed case of its own, so whatever requires it must also
+/// require what it did.
+fn inherit_requirements(parent: &mut Group) {
+    let mut known: HashMap<Range<usize>, Vec<Range<usize>>> = HashMap::new();
+    for member in &mut parent.members {
+        let Member::Group(group) = member else { continue };
+        let inherited = group.requires.iter().filter_map(|cases| known.get(cases)).flatten();
+        let all: HashSet<_> = inherited.chain(&group.requires).cloned().collect();
+        group.requires = all.into_iter().collect();
+        group.requires.sort_by_key(|cases| cases.start);
+        known.insert(group.cases.clone(), group.requires.clone());
+        inherit_requirements(group);
+    }
 }
 
 fn check_complete(suite: &Suite, tree: &Tree) -> Result<()> {

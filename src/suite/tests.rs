@@ -1,7 +1,7 @@
 use super::*;
 use crate::config::TomlFile;
 use crate::language::Languages;
-use crate::model::{Blob, NamedFile, Origin};
+use crate::model::{Blob, CaseResult, NamedFile, Origin, Verdict};
 use crate::score;
 
 /// A file given as `name` holds its own name; one given as `name=text` holds the text.
@@ -97,6 +97,14 @@ fn samples_come_first_then_groups_then_the_rest() {
     let suite = with_cases(toml, &order).unwrap();
     assert_eq!(names(&suite), order);
     assert_eq!(score::maximum(&suite), 100.0);
+}
+
+#[test]
+fn a_requirement_reaches_through_a_skipped_group() {
+    let toml = "group = [{name='a'}, {name='b', requires=['a']}, {name='c', requires=['b']}]";
+    let suite = with_cases(toml, &["a/1", "b/1", "c/1"]).unwrap();
+    let failed = CaseResult::unmeasured("a/1".into(), false, Verdict::WrongAnswer);
+    assert!(!score::is_needed(&suite, 2, &[Some(failed), None, None]));
 }
 
 #[test]

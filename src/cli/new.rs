@@ -1,0 +1,36 @@
+//! `grader new`.
+
+use super::Exit;
+use crate::config::Config;
+use crate::model::{Error, Result};
+use crate::{report, suite, text};
+
+#[derive(Debug, clap::Args)]
+pub struct NewArgs {
+    /// The new suite's id, or a path with a `/` to put it somewhere else
+    id: String,
+}
+
+pub fn new(NewArgs { id }: &NewArgs, config: &Config) -> Result<Exit> {
+    let folder = match config.suite_folders.first() {
+        _ if id.contains('/') => std::path::absolute(id).map_err(Error::writing(id.as_ref()))?,
+        _ if id.is_empty() || id.starts_with('.') || id.contains(char::is_control) => {
+            return Err(
+                Error::input(format!("`{id}` cannot be an id")).with_remedy("try one like week1")
+            );
+        }
+        Some(suites) => suites.join(id),
+        None => {
+            let error = Error::input("grader.toml names no folder for suites");
+            return Err(error.with_remedy(format!("give a path such as ./{id}")));
+        }
+    };
+    suite::write_template(&folder)?;
+    let (folder, id) = (suite::shown(&folder), text::printable_line(id));
+    let folder = text::printable_line(folder.display().to_string());
+    report::print(&format!(
+        "Wrote {folder}, a working suite for summing numbers. Make it yours, then run:\n  \
+         grader gen {id}\n  grader verify {id}\n"
+    ));
+    Ok(Exit::Success)
+}

@@ -1,0 +1,177 @@
+//! `grader verify`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::options::JudgeArgs;
+use super::selection::chosen_suites;
+use super::{Exit, complain};
+use crate::config::Config;
+use crate::model::{Result, Seconds, Suite, Verdict};
+use crate::report::{self, Cell, ColorChoice, Progress, Style, Table, Tone, counted};
+use crate::runner::interrupt;
+use crate::text;
+use crate::verify::{self, Trial, Verification};
+
+/// Past this many cases, those that catch the same solutions share a row.
+const LISTED_CASES: usize = 100;
+/// Of each kind of finding.
+const LISTED_FINDINGS: usize = 30;
+
+#[derive(Debug, clap::Args)]
+pub struct VerifyArgs {
+    /// Ids, folders or zips [default: the current folder if it is a suite, else all configured suites]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+pub fn verify(args: &VerifyArgs, config: &Config) -> Result<Exit> {
+    let sandbox = args.judge.start_sandbox()?;
+    let catalog = args.judge.catalog(config)?;
+    let load = |name: &String| match catalog.load(name) {
+        Ok(suite) => Ok((suite, None)),
+        Err(gap) => catalog.load_draft(name).map(|draft| (Arc::new(draft), Some(gap))),
+    };
+    let suites =
+        chosen_suites(&args.suites, &catalog).iter().map(load).collect::<Result<Vec<_>>>()?;
+    args.judge.with_judge(sandbox, config, &catalog, &[], |judge| {
+        let (progress, style) = (Progress::new(), Style::of(std::io::stdout(), ColorChoice::Auto));
+        let suites = suites.into_iter().take_while(|_| !interrupt::is_requested());
+        let exits = suites.enumerate().map(|(index, (suite, gap))| {
+            match verify::verify(judge, &suite, gap, &|event| progress.handle(event)) {
+                Ok(found) => {
+                    report::print(
+                        &["\n".repeat(index.min(1)), render(&suite, &found, style)].concat(),
+                    );
+                    exit_for(&found)
+                }
+                Err(error) => complain(&error),
+            }
+        });
+        Ok(exits.max().unwrap_or(Exit::Success))
+    })
+}
+
+fn exit_for(found: &Verification) -> Exit {
+    match (found.faults.is_empty(), found.failures.is_empty()) {
+        (false, _) => Exit::NotJudged,
+        (true, false) => Exit::Failure,
+        (true, true) => Exit::Success,
+    }
+}
+
+fn render(suite: &Suite, found: &Verification, style: Style) -> String {
+    let id = text::printable_line(&suite.id);
+    let title = suite.title.iter().map(|title| format!(" ({})", text::printable_line(title)));
+    let heading =
+        format!("{id}{}: {}", title.collect::<String>(), counted(suite.cases.len(), "case"));
+    let is_wrong =
+        |trial: &&Trial| !trial.is_accepted && trial.result.verdict != Verdict::CompileError;
+    let wrong: Vec<&Trial> = found.trials.iter().filter(is_wrong).collect();
+    let findings = [
+        listed(
+            "ok",
+            Tone::Good,
+            &[&found.passed[..], &Vec::from_iter(margin(found))].concat(),
+            style,
+        ),
+        listed("warning", Tone::Caution, &found.warnings, style),
+        listed("failed", Tone::Bad, &found.failures, style),
+        listed("broken", Tone::Fault, &found.faults, style),
+    ];
+    let sections =
+        [solutions(found, &wrong, style), catches(suite, &wrong, style), findings.concat()];
+    let sections: Vec<String> =
+        sections.into_iter().filter(|section| !section.is_empty()).collect();
+    let conclusion = match exit_for(found) {
+        Exit::Success => style.paint(Tone::Good, &format!("{id} passed")),
+        Exit::Failure => style.paint(Tone::Bad, &format!("{id} failed")),
+        _ => style.paint(Tone::Fault, &format!("{id} could not be fully checked")),
+    };
+    format!("{}\n\n{}{conclusion}\n", style.paint(Tone::Strong, &heading), sections.join("\n"))
+}
+
+fn listed(label: &str, tone: Tone, findings: &[String], style: Style) -> String {
+    let more = findings.len().checked_sub(LISTED_FINDINGS).filter(|&more| more > 0);
+    let more = more.map(|more| format!("and {more} more"));
+    let line = |finding: &String| {
+        // The rest of a finding is what some program wrote.
+        let finding = text::printable(finding.trim_end()).replace('\n', "\n           | ");
+        format!("  {}  {finding}\n", style.paint(tone, &format!("{label:7}")))
+    };
+    findings.iter().take(LISTED_FINDINGS).chain(&more).map(line).collect()
+}
+
+fn margin(found: &Verification) -> Option<String> {
+    let accepted = found.trials.iter().filter(|trial| trial.is_accepted && trial.is_as_labelled);
+    let trial = accepted.max_by(|a, b| a.share_of_limit().total_cmp(&b.share_of_limit()))?;
+    let (case, limit) = (trial.slowest_case()?, Duration::from_millis(trial.result.time_limit_ms));
+    Some(format!(
+        "margin: the slowest accepted solution, {}, takes {} of its {} ({:.0}%) on {}",
+        trial.result.path,
+        report::time(case.cpu_ms),
+        Seconds(limit),
+        100.0 * trial.share_of_limit(),
+        case.name
+    ))
+}
+
+fn solutions(found: &Verification, wrong: &[&Trial], style: Style) -> String {
+    if found.trials.is_empty() {
+        return String::new();
+    }
+    let [number, score, time] = ["#", "Score", "Time"].map(Cell::right);
+    let [solution, verdict, first] = ["Solution", "Verdict", "First caught by"].map(Cell::left);
+    let mut table = Table::with_header([number, solution, verdict, score, time, first]);
+    for trial @ Trial { result, .. } in &found.trials {
+        let number = wrong.iter().position(|other| other.result.path == result.path);
+        let (mark, tone) = if trial.is_as_labelled { ("", Tone::Good) } else { (" !", Tone::Bad) };
+        table.push([
+            Cell::right(number.map(|index| (index + 1).to_string()).unwrap_or_default()),
+            Cell::left(&result.path),
+            Cell::left(format!("{}{mark}", result.verdict)).toned(tone),
+            Cell::right(report::score(result)),
+            Cell::right(
+                trial.slowest_case().map(|case| report::time(case.cpu_ms)).unwrap_or_default(),
+            ),
+            Cell::left(result.first_failure().map_or("", |case| &case.name)),
+        ]);
+    }
+    table.lines(style).map(|line| format!("  {line}")).collect()
+}
+
+/// A row for each case, and a column for each wrong solution.
+fn catches(suite: &Suite, wrong: &[&Trial], style: Style) -> String {
+    if wrong.is_empty() {
+        return String::new();
+    }
+    let mut rows: Vec<(&str, Vec<Verdict>, usize)> = Vec::new();
+    let mut row_of = HashMap::new();
+    for (index, case) in suite.cases.iter().enumerate() {
+        let verdicts: Vec<_> =
+            wrong.iter().map(|trial| trial.result.cases[index].verdict).collect();
+        match *row_of.entry(verdicts.clone()).or_insert(rows.len()) {
+            row if row < rows.len() && suite.cases.len() > LISTED_CASES => rows[row].2 += 1,
+            _ => rows.push((&case.name, verdicts, 0)),
+        }
+    }
+    let numbers = (1..=wrong.len()).map(|number| Cell::right(number.to_string()));
+    let mut table = Table::with_header(std::iter::once(Cell::left("Case")).chain(numbers));
+    for (name, verdicts, alike) in rows {
+        let name = if alike == 0 { name.into() } else { format!("{name} and {alike} alike") };
+        let marks = verdicts.into_iter().map(|verdict| match verdict {
+            Verdict::Accepted => Cell::right(".").toned(Tone::Faint),
+            Verdict::Skipped => Cell::right(""),
+            failure => Cell::right(&failure.code()[..1]).toned(failure),
+        });
+        table.push(std::iter::once(Cell::left(name)).chain(marks));
+    }
+    let key = style.paint(
+        Tone::Faint,
+        "W, T, M, O, R, J: the verdict's first letter; a dot: passed; blank: not run",
+    );
+    table.lines(style).chain([key + "\n"]).map(|line| format!("  {line}")).collect()
+}

@@ -1,0 +1,99 @@
+//! Checks of a suite's data that need no solution: duplicates, stray spaces, and its own probes.
+
+use std::collections::HashMap;
+use std::io::BufRead;
+use std::path::Path;
+
+use crate::cache::Key;
+use crate::generate::Toolbox;
+use crate::judge::{Check, Judge, Lane};
+use crate::model::{Blob, Case, Checker, Error, Probe, ProbeKind, Result, Suite, Verdict};
+
+/// What is allowed but probably not meant.
+pub fn oddities(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
+    let (mut oddities, mut first_with) = (Vec::new(), HashMap::new());
+    for case in &suite.cases {
+        let input = judge.clean(&case.input, suite.normalize)?;
+        let reading = || Error::reading(case.input.path().unwrap_or(Path::new("")));
+        let key = Key::of_reader(input.blob().open()?).map_err(reading())?;
+        let first = *first_with.entry((key, &case.args, &case.checker_args)).or_insert(&case.name);
+        // Packages link one case into several groups on purpose.
+        let is_link = case.input.path().is_some_and(Path::is_symlink);
+        if *first != case.name && case.files.is_empty() && !is_link {
+            oddities.push(format!("{} has the same input as {first}", case.name));
+        }
+        if suite.normalize
+            && let Some(line) = first_trailing_space(input.blob().open()?).map_err(reading())?
+        {
+            oddities.push(format!("{}: line {line} ends in a space", case.name));
+        }
+    }
+    Ok(oddities)
+}
+
+fn first_trailing_space(mut content: impl BufRead) -> std::io::Result<Option<usize>> {
+    let (mut line, mut after_space) = (1, false);
+    loop {
+        let chunk = content.fill_buf()?;
+        let Some(&last) = chunk.last() else { return Ok(after_space.then_some(line)) };
+        for end in memchr::memchr_iter(b'\n', chunk) {
+            if end.checked_sub(1).map_or(after_space, |before| chunk[before] == b' ') {
+                return Ok(Some(line));
+            }
+            line += 1;
+        }
+        let length = chunk.len();
+        after_space = last == b' ';
+        content.consume(length);
+    }
+}
+
+/// The ways in which the validators or the checker misjudge what the suite says they must not.
+pub fn misjudgements(judge: &Judge, suite: &Suite, tools: &Toolbox) -> Result<Vec<String>> {
+    // What the reference printed must satisfy a checker, which is free to ignore the answer file.
+    let has_outputs =
+        suite.answering_reference().is_some() && matches!(suite.checker, Checker::Program(_));
+    let own_answer = |case: &Case| {
+        Some(Probe { case: case.clone(), kind: ProbeKind::ValidOutput(case.answer.clone()?) })
+    };
+    let mut probes = suite.probes.clone();
+    probes.extend(suite.cases.iter().filter(|_| has_outputs).filter_map(own_answer));
+    let found = judge
+        .map(tools.lanes(judge), &probes, |lane, probe| misjudgement(lane, suite, tools, probe));
+    found.into_iter().filter_map(Result::transpose).collect()
+}
+
+fn misjudgement(
+    lane: &mut Lane,
+    suite: &Suite,
+    tools: &Toolbox,
+    probe: &Probe,
+) -> Result<Option<String>> {
+    let Probe { case, kind } = probe;
+    let name = &case.name;
+    let (output, wanted): (&Blob, _) = match kind {
+        ProbeKind::InvalidOutput(output) => (output, Verdict::WrongAnswer),
+        ProbeKind::ValidOutput(output) => (output, Verdict::Accepted),
+        // Not cleaned, since a stray CR may be just what makes it invalid.
+        ProbeKind::InvalidInput => {
+            let passes =
+                tools.has_validator() && tools.objection(lane, case, &case.input)?.is_none();
+            return Ok(
+                passes.then(|| format!("{name} should be invalid, but no validator objects"))
+            );
+        }
+    };
+    let (check, material) = (lane.prepare_check(suite)?, lane.judge.material(suite, case)?);
+    if matches!(&check, Check::Program(checker, _) if checker.interactive) {
+        return Ok(Some(format!("{name} gives an output, but the problem is interactive")));
+    }
+    let output = lane.judge.clean(output, suite.normalize)?;
+    Ok(match lane.check_output(&check, case, &material, output.blob())? {
+        (Verdict::JudgeError, message) => {
+            return Err(Error::judge(format!("on {name}, {message}")));
+        }
+        (verdict, _) if verdict == wanted => None,
+        (Verdict::Accepted, _) => Some(format!("the checker accepts the wrong output of {name}")),
+        (_, message) => Some(format!("the checker rejects the right output of {name}: {message}")),
+    })
+}

@@ -1,0 +1,235 @@
+//! Checks that a suite is fit to grade on, and changes nothing.
+
+mod expectation;
+mod inputs;
+
+use std::sync::Arc;
+
+use crate::generate::{self, Part, Plan, Toolbox};
+use crate::grade::{Coverage, grade, with_time_limit};
+use crate::judge::Judge;
+use crate::model::{
+    CaseResult, Error, ErrorKind, Event, Expectation, LabelledSolution, Listener, Result,
+    SubmissionResult, Suite, Tool, Verdict,
+};
+use crate::runner::interrupt;
+use crate::score;
+use expectation::shortfall;
+
+#[derive(Default)]
+pub struct Verification {
+    /// Each of these fails the suite.
+    pub failures: Vec<String>,
+    /// Why something could not be checked, through a broken tool or a missing toolchain.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The checks that were made and passed.
+    pub passed: Vec<String>,
+    pub trials: Vec<Trial>,
+}
+
+/// How one of the suite's own solutions fared.
+pub struct Trial {
+    pub result: SubmissionResult,
+    pub is_accepted: bool,
+    pub is_as_labelled: bool,
+}
+
+impl Trial {
+    pub fn slowest_case(&self) -> Option<&CaseResult> {
+        self.result.cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+    }
+
+    /// Of its own language's time limit.
+    pub fn share_of_limit(&self) -> f64 {
+        self.slowest_case().map_or(0.0, |case| case.cpu_ms)
+            / self.result.time_limit_ms.max(1) as f64
+    }
+}
+
+/// `gap` is why the suite cannot be graded on as it stands, such as a missing answer.
+pub fn verify(
+    judge: &Judge,
+    suite: &Arc<Suite>,
+    gap: Option<Error>,
+    listener: Listener,
+) -> Result<Verification> {
+    let mut found = Verification::default();
+    found.warnings = [&suite.warnings[..], &suite.unchecked].concat();
+    let data = found.check_data(judge, suite, listener);
+    found.absorb(data)?;
+    match gap {
+        // Where `gen` would close the gap, that has just been said.
+        Some(gap) if found.failures.is_empty() && found.faults.is_empty() => return Err(gap),
+        Some(_) => {}
+        None => {
+            let solutions = found.check_solutions(judge, suite, listener);
+            found.absorb(solutions)?;
+        }
+    }
+    if interrupt::is_requested() { Err(Error::interrupted()) } else { Ok(found) }
+}
+
+impl Verification {
+    /// A broken tool is one more finding, and the other checks go on.
+    fn absorb(&mut self, outcome: Result<()>) -> Result<()> {
+        match outcome {
+            Err(error) if error.kind == ErrorKind::Judge => {
+                self.faults.push(error.to_string());
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn check_data(&mut self, judge: &Judge, suite: &Suite, listener: Listener) -> Result<()> {
+        self.warnings.extend(inputs::oddities(judge, suite)?);
+        let tools = Toolbox::build(judge, suite)?;
+        let plan = generate::plan(judge, suite, &tools, listener)?;
+        let drift = drift(&plan);
+        let checks = [
+            (tools.has_validator(), plan.invalid.is_empty(), "inputs are valid"),
+            (
+                !suite.generators.is_empty(),
+                plan.invalid.is_empty() && drift.is_empty(),
+                "generated inputs are current",
+            ),
+            (
+                suite.answering_reference().is_some(),
+                plan.invalid.is_empty() && drift.is_empty(),
+                "answers are current",
+            ),
+        ];
+        self.passed
+            .extend(checks.iter().filter(|check| check.0 && check.1).map(|check| check.2.into()));
+        if !tools.has_validator() {
+            self.warnings.push("no validator has checked the inputs".into());
+        }
+        self.warnings.extend(plan.warnings);
+        self.failures.extend(plan.invalid.into_iter().chain(drift));
+        self.failures.extend(inputs::misjudgements(judge, suite, &tools)?);
+        Ok(())
+    }
+
+    fn check_solutions(
+        &mut self,
+        judge: &Judge,
+        suite: &Arc<Suite>,
+        listener: Listener,
+    ) -> Result<()> {
+        // The grader warns of what this job reports in full.
+        let listener: Listener = &|event| match event {
+            Event::Warning(_) => {}
+            event => listener(event),
+        };
+        let solutions: Vec<_> =
+            suite.solutions.iter().cloned().chain(unproven_reference(suite)).collect();
+        if suite.answering_reference().is_none()
+            && !solutions.iter().any(LabelledSolution::is_accepted)
+        {
+            self.warnings.push("no reference or accepted solution has checked the answers".into());
+        }
+        // Without a limit the solutions still run, under the cap, to show why there is none.
+        let timed = with_time_limit(judge, suite, listener);
+        let capped = || Arc::new(Suite { derived_time_limit: None, ..Suite::clone(suite) });
+        let suite = timed.clone().unwrap_or_else(|_| capped());
+        let wanted = solutions.iter().filter(|solution| timed.is_ok() || solution.sets_time_limit);
+        for (solution, result) in run(judge, &suite, wanted.collect(), listener) {
+            self.enter(&suite, solution, result);
+        }
+        self.trials.sort_by(|a, b| a.result.path.cmp(&b.result.path));
+        timed.map(drop)
+    }
+
+    fn enter(&mut self, suite: &Suite, solution: &LabelledSolution, mut result: SubmissionResult) {
+        let name = &solution.name;
+        let is_as_labelled = if result.verdict == Verdict::JudgeError {
+            let case = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+            let on_case =
+                case.and_then(|c| Some(format!("on {}, {}", c.name, c.detail.as_ref()?.message)));
+            let cause = on_case.or(result.message.clone()).unwrap_or_default();
+            self.faults.push(format!("{name} could not be judged: {cause}"));
+            false
+        } else {
+            let shortfall = shortfall(suite, solution, &result);
+            self.failures.extend(shortfall.iter().map(|shortfall| format!("{name} {shortfall}")));
+            shortfall.is_none()
+        };
+        result.score = score::total_of_all(suite, &result.cases).score.or(result.score);
+        let trial = Trial { result, is_accepted: solution.is_accepted(), is_as_labelled };
+        if trial.is_accepted && is_as_labelled && trial.share_of_limit() > 0.5 {
+            self.warnings.push(format!("{name} needs more than half of its time limit"));
+        }
+        self.trials.push(trial);
+    }
+}
+
+/// One sentence for each file that `gen` would change in a way that matters.
+fn drift(plan: &Plan) -> Vec<String> {
+    let matters =
+        plan.changes.iter().filter(|c| !matches!(c.part, Part::Answer { is_equivalent: true }));
+    let sentence = |change: &generate::Change| {
+        let state = match (&change.old, &change.new) {
+            (None, _) => "is missing",
+            (_, None) => "is no longer declared",
+            _ => "is out of date",
+        };
+        format!("{} {state}; run `grader gen`", change.file.display())
+    };
+    matters.map(sentence).collect()
+}
+
+/// A reference that writes no answers can only be checked by judging it.
+fn unproven_reference(suite: &Suite) -> Option<LabelledSolution> {
+    let (Some(Tool::Program(program)), None) = (&suite.reference, suite.answering_reference())
+    else {
+        return None;
+    };
+    let path = program.entry.content.path();
+    let is_listed =
+        suite.solutions.iter().any(|s| path.is_some() && s.program.entry.content.path() == path);
+    (!is_listed).then(|| LabelledSolution {
+        name: program.entry.name.clone(),
+        program: program.clone(),
+        expectations: vec![Expectation {
+            permitted: vec![Verdict::Accepted],
+            ..Expectation::default()
+        }],
+        sets_time_limit: false,
+    })
+}
+
+/// Every solution on every case, except that one timeout is enough where the label asks no more.
+fn run<'s>(
+    judge: &Judge,
+    suite: &Arc<Suite>,
+    solutions: Vec<&'s LabelledSolution>,
+    listener: Listener,
+) -> Vec<(&'s LabelledSolution, SubmissionResult)> {
+    let grade_all = |solutions: Vec<&'s LabelledSolution>, coverage| {
+        let submissions: Vec<_> =
+            solutions.iter().map(|solution| solution.as_submission(suite)).collect();
+        let results = if solutions.is_empty() {
+            Vec::new()
+        } else {
+            grade(judge, &submissions, coverage, listener)
+        };
+        solutions.into_iter().zip(results)
+    };
+    let is_slow = |solution: &&LabelledSolution| match &solution.expectations[..] {
+        [only] => {
+            only.lenient && only.score.is_none() && only.required.contains(&Verdict::TimeLimit)
+        }
+        _ => false,
+    };
+    let (slow, mut others): (Vec<_>, Vec<_>) = solutions.into_iter().partition(is_slow);
+    let mut judged = Vec::new();
+    for (solution, result) in grade_all(slow, Coverage::FailFast) {
+        match result.verdict {
+            Verdict::TimeLimit => judged.push((solution, result)),
+            _ => others.push(solution),
+        }
+    }
+    judged.extend(grade_all(others, Coverage::Everything));
+    judged
+}
