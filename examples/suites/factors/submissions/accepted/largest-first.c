@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int main(void) {
+    long n, factor = 2;
+    if (scanf("%ld", &n) != 1) return 1;
+    while (n % factor != 0) factor++;
+    printf("%ld %ld\n", n / factor, factor);
+    return 0;
+}
