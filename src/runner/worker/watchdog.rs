@@ -205,8 +205,9 @@ impl<'a> Watch<'a> {
 
     /// Pages of nameless storage cannot be counted, but all that went into them can.
     fn may_hoard(&self, tree: &[Process], faulted: u64) -> bool {
-        let ceiling =
-            2 * self.bounds.memory + self.bounds.scratch + self.bounds.output + UNMEASURED_SLACK;
+        let ceiling = 2 * self.bounds.memory + self.bounds.scratch + UNMEASURED_SLACK;
+        // An interactor's output has no bound.
+        let ceiling = ceiling.saturating_add(self.bounds.output);
         faulted + usage::bytes_written(self.proc, tree) > ceiling
             && usage::maps_nameless_storage(self.proc, tree)
     }
