@@ -208,7 +208,7 @@ fn stage_file(file: &NamedFile, is_text: bool) -> Result<StagedFile> {
 fn clean_source(bytes: &[u8]) -> String {
     let mut source = text::decode(bytes).replace("\r\n", "\n");
     // Python would go by a declaration that is no longer true.
-    if std::str::from_utf8(bytes).is_err() {
+    if std::str::from_utf8(bytes).is_err() || bytes.starts_with("\u{feff}".as_bytes()) {
         let opening: usize = source
             .split_inclusive('\n')
             .take(2)

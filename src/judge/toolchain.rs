@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::cache::{Key, KeyBuilder};
@@ -39,6 +39,7 @@ impl Toolchain {
         let location =
             if language.tools.is_empty() { Location::default() } else { find(language)? };
         let Location { tool, homes, version } = location;
+        let tool = without_detours(tool);
         let real_tool = tool.canonicalize().unwrap_or_default();
         let prefix = real_tool.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent);
         let home =
@@ -106,6 +107,14 @@ fn find(language: &Language) -> Result<Location> {
     }
     let wanted = if language.install.is_empty() { &language.tools[0] } else { &language.install };
     Err(Error::judge(cause).with_remedy(format!("install {wanted}")))
+}
+
+/// The folder before a `..` does not exist inside the sandbox. The tool keeps its own name, which
+/// may tell it what to be.
+fn without_detours(tool: PathBuf) -> PathBuf {
+    let has_detour = tool.components().any(|part| part == Component::ParentDir);
+    let folder = tool.parent().filter(|_| has_detour).and_then(|folder| folder.canonicalize().ok());
+    folder.zip(tool.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(tool)
 }
 
 pub(super) fn is_tool(path: &Path) -> bool {
