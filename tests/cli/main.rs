@@ -1,12 +1,16 @@
 //! Drives the real binary in temporary folders. One test program, so it links once.
 
+mod cache;
 mod checkers;
 mod class;
+mod comparison;
 mod generate;
 mod layouts;
 mod merge;
 mod packages;
 mod page;
 mod reports;
+mod sources;
 mod support;
+mod verdicts;
 mod verify;

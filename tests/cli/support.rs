@@ -147,3 +147,33 @@ pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     writeln!(std::io::stderr(), "skipping {test}: {reason}").unwrap();
 }
+
+/// Each result's verdict, in the report's order.
+#[track_caller]
+pub fn verdicts(report: &Value) -> Vec<&str> {
+    report["results"].as_array().unwrap().iter().map(|r| r["verdict"].as_str().unwrap()).collect()
+}
+
+/// The case called `name` in one result.
+#[track_caller]
+pub fn case<'a>(result: &'a Value, name: &str) -> &'a Value {
+    let found = result["cases"].as_array().unwrap().iter().find(|case| case["name"] == name);
+    found.unwrap_or_else(|| panic!("no case {name} in {result:#}"))
+}
+
+/// The sandbox levels that start on this machine, strongest first. One that does not is a skip.
+pub fn levels() -> Vec<&'static str> {
+    static WORKING: std::sync::OnceLock<Vec<&str>> = std::sync::OnceLock::new();
+    let starts = |level: &&str| {
+        let project = Project::new();
+        project.doubling_suite("double", 1).write("double.sh", "#!/bin/sh\necho 2\n");
+        let outcome =
+            project.grader(&["run", "double.sh", "--suite", "double", "--sandbox", level]);
+        let refused = outcome.code == Some(3);
+        if refused {
+            skip(&format!("the {level} level does not start: {}", outcome.stderr.trim()));
+        }
+        !refused
+    };
+    WORKING.get_or_init(|| ["namespaces", "landlock"].into_iter().filter(starts).collect()).clone()
+}
