@@ -30,6 +30,8 @@ pub struct Config {
     pub rules: Vec<FileRule>,
     pub assignment: Assignment,
     pub layout: Layout,
+    /// The cache of this run, in which no submission is looked for.
+    pub cache_folder: Option<PathBuf>,
 }
 
 /// Whose files a path holds.
@@ -108,6 +110,7 @@ impl Config {
             allowances: checked_allowances(&file, &languages, settings.allowance)?,
             rules: settings.files,
             layout: settings.layout,
+            cache_folder: None,
             assignment: checked_assignment(&file, settings.assignment)?,
             languages,
             root,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use super::file_kinds::is_zip;
+use super::matching::Matcher;
+use super::sites::moodle;
 use super::tree::{Content, File, Folder, composed, joined, readable};
 use crate::model::{Error, Result};
 
@@ -13,25 +15,39 @@ pub struct Setting {
     /// As reports show it.
     pub shown: String,
     pub real: PathBuf,
+    /// Its own name.
+    pub name: String,
     /// The names that lead to it, outermost first, which may hold a problem's number.
     pub names: Vec<String>,
 }
 
 impl Setting {
-    pub fn of(typed: &Path, real: PathBuf) -> Self {
+    /// Of the folders that the user did not spell out on purpose, only plainly named ones count:
+    /// a checkout called `user1234` or `/tmp/job-2240` must grade like any other.
+    fn of(typed: &Path, real: PathBuf, matcher: &Matcher) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
-        let from_here =
-            here.file_name().filter(|_| typed.is_relative() && !typed.starts_with(".."));
-        let (mut shown, mut names) = (String::new(), Vec::from_iter(from_here.map(readable)));
+        let from_here = here.file_name().filter(|_| typed.is_relative());
+        // Each name, and whether it was meant.
+        let mut names = Vec::from_iter(from_here.map(|name| (readable(name), false)));
+        let mut shown = String::new();
         for part in typed.components().filter(|&part| part != Component::CurDir) {
             let name = readable(part.as_os_str());
             shown = joined(&shown, &name);
             match part {
-                Component::Normal(_) => names.push(name),
+                Component::Normal(_) => names.push((name, typed.is_relative())),
                 _ => drop(names.pop()),
             }
         }
-        Self { shown, real, names: names.iter().map(|name| composed(name)).collect() }
+        let name = composed(&names.last().map_or_else(
+            || real.file_name().map(readable).unwrap_or_default(),
+            |(name, _)| name.clone(),
+        ));
+        let kept = |(name, is_meant): &(String, bool)| {
+            let counts =
+                *is_meant || is_zip(name) || moodle(name).is_some() || matcher.is_plain(name);
+            if counts { composed(name) } else { String::new() }
+        };
+        Self { shown, real, name, names: names.iter().map(kept).collect() }
     }
 
     /// The part of a shown path that lies beneath this.
@@ -48,8 +64,8 @@ pub struct Siblings {
     pub settings: Vec<Setting>,
 }
 
-/// Nothing in `suites` is entered unless an argument names it, or something in it.
-pub fn read(paths: &[PathBuf], suites: &[PathBuf]) -> Result<Vec<Siblings>> {
+/// Nothing in `closed` is entered unless an argument names it, or something in it.
+pub fn read(paths: &[PathBuf], closed: &[PathBuf], matcher: &Matcher) -> Result<Vec<Siblings>> {
     let mut by_parent: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
     for path in paths {
         by_parent.entry(path.parent().unwrap_or(path)).or_default().push(path);
@@ -58,33 +74,37 @@ pub fn read(paths: &[PathBuf], suites: &[PathBuf]) -> Result<Vec<Siblings>> {
         paths.sort();
         paths.dedup();
         let real = Path::new(".").join(parent).canonicalize().map_err(Error::reading(paths[0]))?;
-        let setting = Setting::of(parent, real);
-        let folder = Folder {
-            name: setting.names.last().cloned().unwrap_or_default(),
-            path: setting.shown.clone(),
-            ..Folder::default()
-        };
+        let setting = Setting::of(parent, real, matcher);
+        let folder =
+            Folder { name: setting.name.clone(), path: setting.shown.clone(), ..Folder::default() };
         let mut siblings = Siblings { parent: folder, setting, settings: Vec::new() };
         let is_alone = paths.len() == 1;
-        paths.into_iter().try_for_each(|path| siblings.add(path, suites, is_alone))?;
+        paths.into_iter().try_for_each(|path| siblings.add(path, closed, matcher, is_alone))?;
         Ok(siblings)
     };
     by_parent.into_iter().map(read_group).collect()
 }
 
 impl Siblings {
-    fn add(&mut self, typed: &Path, suites: &[PathBuf], is_alone: bool) -> Result<()> {
+    fn add(
+        &mut self,
+        typed: &Path,
+        closed: &[PathBuf],
+        matcher: &Matcher,
+        is_alone: bool,
+    ) -> Result<()> {
         let metadata = typed.metadata().map_err(Error::reading(typed))?;
         // A pipe from the shell's `<(...)` has no real path.
-        let setting = Setting::of(typed, typed.canonicalize().unwrap_or_else(|_| typed.into()));
-        let name = setting.names.last().cloned().unwrap_or_default();
+        let setting =
+            Setting::of(typed, typed.canonicalize().unwrap_or_else(|_| typed.into()), matcher);
+        let name = setting.name.clone();
         let path = setting.shown.clone();
         let mut holder = Folder::default();
         let mut file = File { name, path, content: Content::special() };
         if metadata.is_dir() {
-            let is_asked_for = |suite: &&PathBuf| **suite == setting.real;
+            let is_asked_for = |folder: &&PathBuf| **folder == setting.real;
             let others: Vec<PathBuf> =
-                suites.iter().filter(|s| !is_asked_for(s)).cloned().collect();
+                closed.iter().filter(|s| !is_asked_for(s)).cloned().collect();
             let mut folder =
                 Folder { name: file.name.clone(), path: file.path.clone(), ..Folder::default() };
             match folder.walk(&setting.real, &others, 0) {

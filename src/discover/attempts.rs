@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::file_kinds::{is_among, stem};
+use super::file_kinds::{is_among, is_main_name};
 use super::places::split;
 use super::words::words;
 use crate::model::{Student, Submission};
@@ -37,7 +37,7 @@ impl Standing {
     }
 
     fn is_main(&self) -> bool {
-        is_among(&stem(split(&self.place).1).to_lowercase(), "main solution sol index")
+        is_main_name(split(&self.place).1)
     }
 
     fn version(&self, suite: &str) -> Vec<u64> {

@@ -28,6 +28,16 @@ impl Votes {
     }
 }
 
+/// What a folder looks like.
+enum Look {
+    Student,
+    Unclear,
+    /// Like part of a repository by what it holds, which a student could arrange.
+    Collection,
+    /// Like part of a repository by its name.
+    Category,
+}
+
 #[derive(Default)]
 struct Tally {
     programs: usize,
@@ -59,12 +69,13 @@ impl Census<'_> {
         let prefix = self.assignment_prefix(folder);
         let is_called_class = is_class_name(&folder.name);
         let mut votes = Votes::default();
-        for child in &folder.folders {
+        for child in folder.folders.iter().filter(|child| !self.is_furniture(child)) {
             let name = owner_name(child.name.strip_prefix(prefix).unwrap_or(&child.name));
-            match self.is_student(child, name, !prefix.is_empty()) {
-                Some(false) => votes.repository += 1,
-                None if !is_called_class => {}
-                Some(true) | None => votes.students += 1,
+            match self.look(child, name, !prefix.is_empty()) {
+                Look::Student => votes.students += 1,
+                Look::Unclear | Look::Collection if is_called_class => votes.students += 1,
+                Look::Unclear => {}
+                Look::Collection | Look::Category => votes.repository += 1,
             }
         }
         let is_owned = |file: &&File| {
@@ -73,11 +84,20 @@ impl Census<'_> {
         };
         votes.students += folder.files.iter().filter(is_owned).count();
         let loose = folder.files.iter().filter(|file| self.is_source(file)).count();
-        votes.repository += loose.div_ceil(LOOSE_FILES_PER_VOTE);
-        if !is_called_class && folder.file(".gitignore").is_some() {
-            votes.repository += 1;
-        }
+        votes.repository += match is_called_class {
+            true => loose / LOOSE_FILES_PER_VOTE,
+            false => {
+                loose.div_ceil(LOOSE_FILES_PER_VOTE)
+                    + usize::from(folder.file(".gitignore").is_some())
+            }
+        };
         votes
+    }
+
+    /// A folder of the instructor's own among the students', such as the suites or earlier reports.
+    pub fn is_furniture(&self, folder: &Folder) -> bool {
+        const NAMES: &str = "suites tests feedback reports results docs cache";
+        is_among(&folder.name.to_lowercase(), NAMES) && !self.has_programs(folder)
     }
 
     pub fn is_source(&self, file: &File) -> bool {
@@ -104,17 +124,16 @@ impl Census<'_> {
         prefixes.into_iter().filter(names_work).max_by_key(|p| p.len()).unwrap_or_default()
     }
 
-    /// None for a folder that does not tell.
-    pub fn is_student(&self, folder: &Folder, name: &str, has_prefix: bool) -> Option<bool> {
+    fn look(&self, folder: &Folder, name: &str, has_prefix: bool) -> Look {
+        let matcher = &self.context.matcher;
         let has_child = |name| folder.folders.iter().any(|child| child.name == name);
-        let is_suite =
-            folder.is_marked_as_suite() && (has_child("data") || has_child("submissions"));
+        let is_suite = folder.is_marked_as_suite() && has_child("submissions");
         if folder.is_clone {
-            return Some(true);
-        } else if is_suite || is_category(name) || self.context.matcher.of_name(name).is_some() {
-            return Some(false);
+            return Look::Student;
+        } else if is_category(name) || matcher.of_name(name).is_some() {
+            return Look::Category;
         } else if has_prefix {
-            return Some(true);
+            return Look::Student;
         }
         let mut tally = Tally::default();
         self.count(folder, &mut Vec::new(), &mut tally);
@@ -124,19 +143,20 @@ impl Census<'_> {
             let digits = name.trim_matches('0');
             name.len() <= 5 && name.bytes().all(|b| b.is_ascii_digit()) && id.starts_with(digits)
         };
-        let names_problem = || words(name).iter().any(|word| word.problem_number().is_some());
-        if tally.programs > MOST_PROGRAMS || known + unknown > MOST_PROBLEMS {
-            Some(false)
-        } else if known > 0 {
-            Some(unknown <= known + 1 && !tally.known.iter().any(is_range_of))
-        } else if tally.programs > 0 && self.context.default_suite().is_some() {
-            Some(true)
-        } else if unknown > 0 || names_problem() {
-            Some(false)
+        let has_default = tally.programs > 0 && self.context.default_suite().is_some();
+        let is_in_problem = || self.setting.names.iter().any(|n| matcher.of_name(n).is_some());
+        let is_large = tally.programs > MOST_PROGRAMS || known + unknown > MOST_PROBLEMS;
+        let is_mostly_unknown = unknown > known + 2 && !has_default;
+        if is_suite || is_large || is_mostly_unknown || tally.known.iter().any(is_range_of) {
+            Look::Collection
+        } else if known > 0 || has_default {
+            Look::Student
+        } else if words(name).iter().any(|word| word.problem_number().is_some()) {
+            Look::Category
+        } else if tally.programs > 0 && is_in_problem() {
+            Look::Student
         } else {
-            let is_in_problem =
-                self.setting.names.iter().any(|n| self.context.matcher.of_name(n).is_some());
-            (tally.programs > 0 && is_in_problem).then_some(true)
+            Look::Unclear
         }
     }
 

@@ -6,142 +6,122 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::file_kinds::is_main_name;
 use super::inventory::work_tree;
-use crate::config::Config;
-use crate::model::{Error, Origin, Result, Submission};
+use super::words::number_in;
+use crate::config::{Config, Layout};
+use crate::model::{Error, Origin, Result, Submission, Suite};
 use crate::text;
 
 /// Keeps what differs from the point where `revision` and HEAD parted, uncommitted work included.
 pub fn changed_since(
     revision: &str,
-    mut submissions: Vec<Submission>,
+    submissions: Vec<Submission>,
     config: &Config,
 ) -> Result<Vec<Submission>> {
-    let mut histories = Histories { revision, by_tree: HashMap::new(), trees: HashMap::new() };
-    let mut affected = Vec::new();
-    let mut suites: HashMap<String, bool> = HashMap::new();
-    let settings_changed = config.file.path().is_some_and(|file| {
-        file.canonicalize().is_ok_and(|file| histories.touches_if_known(&file))
-    }) || histories.touches_if_known(&config.root.join("grader.toml"));
-    for submission in &submissions {
-        let suite_changed = *suites.entry(submission.suite.id.clone()).or_insert_with(|| {
-            match &submission.suite.origin {
-                Origin::Folder(path) | Origin::Archive(path) => {
-                    path.canonicalize().is_ok_and(|real| histories.touches_if_known(&real))
-                }
-                // The folder that replaced a built-in suite may have been deleted.
-                Origin::Embedded => config
-                    .suite_folders
-                    .iter()
-                    .any(|folder| histories.touches_if_known(&folder.join(&submission.suite.id))),
-                Origin::Samples => false,
-            }
-        });
-        affected.push(histories.affects(submission)? || suite_changed || settings_changed);
+    if config.layout == Layout::Student {
+        return Err(Error::input("--changed-since does not run git in a student's upload"));
     }
-    let mut affected = affected.into_iter();
-    submissions.retain(|_| affected.next() == Some(true));
-    Ok(submissions)
+    let mut by_argument: HashMap<String, Changes> = HashMap::new();
+    let mut affected = Vec::new();
+    for submission in submissions {
+        let argument = submission.path.strip_suffix(&submission.relative_path).unwrap_or_default();
+        if !by_argument.contains_key(argument) {
+            by_argument.insert(argument.into(), Changes::around(argument, revision)?);
+        }
+        if by_argument[argument].affect(&submission, config) {
+            affected.push(submission);
+        }
+    }
+    Ok(affected)
 }
 
-/// The changes in each work tree, since a class has one for each student.
-struct Histories<'a> {
-    revision: &'a str,
-    by_tree: HashMap<PathBuf, Result<Changes>>,
-    /// The work tree of each folder.
-    trees: HashMap<PathBuf, Option<PathBuf>>,
-}
-
+/// Real paths, in the work tree that an argument is in.
 #[derive(Default)]
 struct Changes {
+    tree: PathBuf,
     files: BTreeSet<PathBuf>,
-    deleted: HashSet<PathBuf>,
+    deleted: Vec<PathBuf>,
 }
 
-impl Histories<'_> {
-    fn of(&mut self, path: &Path) -> Result<&Changes> {
-        let folder = path.parent().unwrap_or(path);
-        let tree =
-            self.trees.entry(folder.into()).or_insert_with(|| work_tree(folder).map(PathBuf::from));
-        let outside =
-            || Error::input("--changed-since needs it to be in a git work tree").in_file(path);
-        let tree = tree.clone().ok_or_else(outside)?;
-        let changes =
-            self.by_tree.entry(tree).or_insert_with_key(|tree| changes_in(tree, self.revision));
-        changes.as_ref().map_err(Error::clone)
+impl Changes {
+    /// Never a work tree beneath the argument: a student's .git/config can make git run any command.
+    fn around(argument: &str, revision: &str) -> Result<Self> {
+        let typed = Path::new(".").join(argument);
+        let real = typed.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+        let outside = || Error::input("--changed-since needs a git work tree").in_file(&real);
+        changes_in(work_tree(&real).ok_or_else(outside)?, revision)
     }
 
-    /// Whether this file, or any in this folder, changed.
-    fn touches(&mut self, path: &Path) -> Result<bool> {
-        let mut from_there = self.of(path)?.files.range(path.to_owned()..);
-        Ok(from_there.next().is_some_and(|changed| changed.starts_with(path)))
+    /// Whether this file changed, or any in this folder, or the submodule or new clone that it is in.
+    fn touch(&self, path: &Path) -> bool {
+        let first_from_there = self.files.range(path.to_owned()..).next();
+        first_from_there.is_some_and(|changed| changed.starts_with(path))
+            || path.ancestors().any(|above| self.files.contains(above))
     }
 
-    /// Suites and settings may live outside the repository, where the revision means nothing.
-    fn touches_if_known(&mut self, path: &Path) -> bool {
-        self.touches(path).unwrap_or(false)
+    fn touch_named(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.touch(&real))
     }
 
-    fn affects(&mut self, submission: &Submission) -> Result<bool> {
-        // What is inside an archive changes with the archive.
-        let named = Path::new(&submission.path).ancestors().find(|path| path.is_file());
-        let real = |path: &Path| {
+    fn affect(&self, submission: &Submission, config: &Config) -> bool {
+        // The file itself, the link to it, or the archive that it is in.
+        let holder = Path::new(&submission.path).ancestors().find(|path| path.is_file());
+        let holder = holder.and_then(|path| {
             Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
-        };
-        let mut paths: Vec<PathBuf> = named.and_then(real).into_iter().collect();
-        let mut contents: Vec<_> = submission.program.files().map(|file| &file.content).collect();
-        if submission.suite.origin == Origin::Samples {
-            contents.extend(
-                submission
-                    .suite
-                    .cases
-                    .iter()
-                    .flat_map(|c| std::iter::once(&c.input).chain(&c.answer)),
-            );
-        }
-        paths.extend(contents.iter().filter_map(|content| content.path()).map(PathBuf::from));
-        for path in &paths {
-            if self.touches(path)? {
-                return Ok(true);
+        });
+        let on_disk = submission.program.files().filter_map(|file| file.content.path());
+        let paths: Vec<&Path> = holder.as_deref().into_iter().chain(on_disk).collect();
+        let settings = config.file.path();
+        paths.is_empty()
+            || paths.iter().any(|path| self.touch(path) || !path.starts_with(&self.tree))
+            || settings.is_some_and(|file| self.touch_named(file))
+            || self.touch(&config.root.join("grader.toml"))
+            || self.affect_suite(&submission.suite, config)
+            || self.took_a_part_of(submission)
+    }
+
+    fn affect_suite(&self, suite: &Suite, config: &Config) -> bool {
+        match &suite.origin {
+            Origin::Folder(path) | Origin::Archive(path) => self.touch_named(path),
+            // The folder that stood in for it may have been deleted.
+            Origin::Embedded => config.suite_folders.iter().any(|f| self.touch(&f.join(&suite.id))),
+            Origin::Samples => {
+                let files =
+                    suite.cases.iter().flat_map(|c| std::iter::once(&c.input).chain(&c.answer));
+                files.filter_map(|content| content.path()).any(|path| self.touch(path))
             }
         }
-        match paths.first() {
-            Some(entry) => Ok(mentions_any(submission, &self.of(entry)?.deleted)),
-            None => Ok(true),
+    }
+
+    /// A deleted header or module is no longer among a program's files, so this goes by names.
+    fn took_a_part_of(&self, submission: &Submission) -> bool {
+        if self.deleted.is_empty() {
+            return false;
         }
+        let entry = submission.program.entry.content.path().unwrap_or(Path::new(""));
+        let is_sibling = |path: &PathBuf| {
+            path.parent() == entry.parent() && path.extension() == entry.extension()
+        };
+        // C and Go use a file beside them without naming it.
+        let links_by_symbol = matches!(&*submission.program.language, "c" | "cpp" | "go");
+        let stems: HashSet<&[u8]> =
+            self.deleted.iter().filter_map(|p| p.file_stem()).map(OsStr::as_bytes).collect();
+        let is_gap =
+            |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_-".contains(byte);
+        let names_one = |source: &[u8]| source.split(is_gap).any(|word| stems.contains(word));
+        (links_by_symbol && self.deleted.iter().any(is_sibling))
+            || submission
+                .program
+                .files()
+                .any(|file| file.content.read().is_ok_and(|text| names_one(&text)))
     }
 }
 
-/// A deleted header or module is no longer among a program's files, but its name is still in them.
-fn mentions_any(submission: &Submission, deleted: &HashSet<PathBuf>) -> bool {
-    let is_common =
-        |stem: &&OsStr| ["main", "solution"].iter().any(|name| stem.eq_ignore_ascii_case(name));
-    let is_name =
-        |stem: &&OsStr| !stem.as_bytes().iter().all(u8::is_ascii_digit) && !is_common(stem);
-    let stems: HashSet<&[u8]> = deleted
-        .iter()
-        .filter_map(|path| path.file_stem())
-        .filter(is_name)
-        .map(OsStr::as_bytes)
-        .collect();
-    let is_separator =
-        |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_-".contains(byte);
-    let folder = submission.program.entry.content.path().and_then(Path::parent);
-    let lost_a_neighbour = || {
-        let is_library = |path: &&PathBuf| path.file_stem().is_some_and(|stem| is_name(&stem));
-        let entry = Path::new(&submission.program.entry.name);
-        deleted
-            .iter()
-            .filter(is_library)
-            .any(|path| path.parent() == folder && path.extension() == entry.extension())
-    };
-    !stems.is_empty()
-        && (lost_a_neighbour()
-            || submission.program.files().any(|file| {
-                file.content
-                    .read()
-                    .is_ok_and(|source| source.split(is_separator).any(|word| stems.contains(word)))
-            }))
+/// Not a solution, which nothing else uses.
+fn may_be_part(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    number_in(&stem).is_none() && stem.parse::<u64>().is_err() && !is_main_name(&stem)
 }
 
 fn changes_in(tree: &Path, revision: &str) -> Result<Changes> {
@@ -165,16 +145,17 @@ fn changes_in(tree: &Path, revision: &str) -> Result<Changes> {
             "--no-renames",
             "--no-ext-diff",
             "--no-relative",
+            "--ignore-submodules=dirty",
             "-z",
             base.trim(),
             "--",
         ],
     )?;
-    let mut changes = Changes::default();
+    let mut changes = Changes { tree: tree.into(), ..Changes::default() };
     let mut fields = listing.split(|&byte| byte == 0);
     while let (Some(status), Some(name)) = (fields.next(), fields.next()) {
         let path = tree.join(OsStr::from_bytes(name));
-        changes.deleted.extend((status == b"D").then(|| path.clone()));
+        changes.deleted.extend((status == b"D" && may_be_part(&path)).then(|| path.clone()));
         changes.files.insert(path);
     }
     let new = git(tree, &["ls-files", "--others", "--exclude-standard", "-z"])?;

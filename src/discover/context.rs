@@ -34,7 +34,7 @@ impl<'a> Context<'a> {
                 matcher.add(&entry.id, &entry.aliases);
             }
         }
-        forced.iter().for_each(|suite| matcher.add(&suite.id, &[]));
+        forced.iter().for_each(|suite| matcher.add(&suite.id, &suite.aliases));
         let known = catalog.entries().iter().map(|entry| &entry.origin);
         let real_path = |origin: &Origin| match origin {
             Origin::Folder(path) | Origin::Archive(path) => path.canonicalize().ok(),

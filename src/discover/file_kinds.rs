@@ -80,15 +80,20 @@ pub fn is_document(name: &str) -> bool {
     has_extension(name, DOCUMENTS)
 }
 
-/// Named like something that tests or builds a solution.
+/// Named like something that tests or builds a solution, as any shell script is unless it says otherwise.
 pub fn is_tool(name: &str, is_script: bool) -> bool {
     const TOOLS: &str = "gen generator generate checker validator interactor stress test tests \
         tester conftest setup build";
     let stem = stem(name);
     let lower = stem.to_lowercase();
+    let names_solution = || is_main_name(name) || lower.contains(|c: char| c.is_ascii_digit());
     is_among(&lower, TOOLS)
         || lower.starts_with("test_")
         || lower.ends_with("_test")
         || stem.ends_with("Test")
-        || (is_script && is_among(&lower, "run compile make configure clean gradlew mvnw submit"))
+        || (is_script && !names_solution())
+}
+
+pub fn is_main_name(name: &str) -> bool {
+    is_among(&stem(name).to_lowercase(), "main solution sol solve index")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::file_kinds::{file_clutter, is_other_archive, is_zip};
+use super::file_kinds::{file_clutter, is_other_archive, is_zip, stem};
 use super::layout::Unit;
 use super::places;
 use super::tree::{Content, File, Folder, joined, readable};
@@ -81,7 +81,7 @@ pub fn items(unit: &Unit, budget: &mut Budget) -> Result<Vec<Item>, String> {
     }
     lister.add(&unit.folder, "", 0, None)?;
     let mut items = lister.items;
-    follow_links(&mut items);
+    follow_links(&mut items, unit.trusted);
     Ok(items)
 }
 
@@ -225,7 +225,7 @@ fn outer_ignores(folder: &Path) -> Vec<Ignore> {
 }
 
 /// A link stands for a regular file of the same unit, and for nothing else.
-fn follow_links(items: &mut [Item]) {
+fn follow_links(items: &mut [Item], is_trusted: bool) {
     let is_link = |item: &Item| match &item.content {
         Content::Member(_, member) => member.kind == MemberKind::Link,
         content => matches!(content, Content::DiskLink(_)),
@@ -254,8 +254,15 @@ fn follow_links(items: &mut [Item]) {
             }
             Content::Disk(_) | Content::Skipped(..) => None,
         };
-        let refusal =
-            || Content::refused("a link to something other than a file of this submission");
+        let refusal = || match &items[at].content {
+            // Repositories link to folders for their own reasons, which should not fail a run.
+            Content::DiskLink(path)
+                if is_trusted && !path.is_file() && stem(items[at].name()) == items[at].name() =>
+            {
+                Content::ignored("a link to a folder, which is not followed")
+            }
+            _ => Content::refused("a link to something other than a file of this submission"),
+        };
         items[at].content = target.cloned().unwrap_or_else(refusal);
     }
 }

@@ -10,7 +10,7 @@ use super::inventory::{Budget, unpack};
 use super::sites::{self, Upload};
 use super::tree::{Content, File, Folder};
 use crate::config::Layout;
-use crate::model::{Site, Student};
+use crate::model::{Site, SkipKind, Student};
 
 /// How far beneath an argument a course site's download is looked for.
 const DOWNLOAD_DEPTH: usize = 3;
@@ -184,13 +184,14 @@ impl Splitter<'_> {
             let name = owner_name(name.strip_prefix(&prefix).unwrap_or(name));
             Some(Upload::new(name, None, Site::Folder, "").student)
         };
-        for child in std::mem::take(&mut folder.folders) {
+        let children = std::mem::take(&mut folder.folders).into_iter();
+        for child in children.filter(|child| !self.census.is_furniture(child)).collect::<Vec<_>>() {
             let student = student(&child.name);
             self.add(child, around.clone(), student);
         }
         // An archive, a link or a folder that could not be read stands for a student too.
         let is_student = |file: &mut File| match &file.content {
-            Content::Skipped(kind, _) => *kind == crate::model::SkipKind::Refused,
+            Content::Skipped(kind, _) => *kind == SkipKind::Refused,
             Content::DiskLink(path) => path.is_dir() || is_packed(file),
             _ => is_packed(file),
         };

@@ -1,8 +1,9 @@
 //! Which suite a path speaks of.
 
 use std::collections::HashMap;
+use std::slice::from_ref;
 
-use super::file_kinds::{is_zip, stem};
+use super::file_kinds::{is_among, is_zip, stem};
 use super::words::{OnlineJudge, Word, is_range, numbered_title, online_judge, phrase, words};
 
 const LONGEST_NAME: usize = 12;
@@ -104,6 +105,23 @@ impl Matcher {
         self.numbered(&words, false).into_iter().chain(self.named(&words)).next()
     }
 
+    /// Whether a name is about a problem or a judge and little else: `BOJ_2240`, `plum`, `LeetCode`.
+    pub fn is_plain(&self, name: &str) -> bool {
+        const LEADS: &str = "p q no prob problem hw homework assignment lab 문제 과제";
+        let words = words(name);
+        // `lc` and `cf` turn up inside random names.
+        let is_judge = match online_judge(&words) {
+            Some(OnlineJudge::Other(judge)) => phrase(&words).starts_with(&judge),
+            judge => judge.is_some(),
+        };
+        let leads =
+            |word: &&Word| is_among(&word.text, LEADS) || online_judge(from_ref(*word)).is_some();
+        let first = words.iter().find(|word| !leads(word));
+        first.is_some_and(|word| word.problem_number().is_some())
+            || self.by_phrase.contains_key(&phrase(&words))
+            || is_judge
+    }
+
     fn numbered(&self, name: &[Word], overruled: bool) -> Vec<&str> {
         if overruled {
             return Vec::new();
@@ -183,6 +201,18 @@ mod tests {
             ("1_v2.c", "1"),
         ] {
             assert_eq!(matched(path), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn only_plain_names_count_among_the_folders_around_an_argument() {
+        let mut matcher = Matcher::default();
+        matcher.add("2240", &["plum".into()]);
+        for name in ["2240", "Baekjoon_2253_점프", "hw-2240", "Plum", "LeetCode-Solutions"] {
+            assert!(matcher.is_plain(name), "{name}");
+        }
+        for name in ["user1234", "job-2240", "test_plum0", ".tmpLc3x", "1"] {
+            assert!(!matcher.is_plain(name), "{name}");
         }
     }
 

@@ -39,6 +39,7 @@ use crate::suite::Catalog;
 pub use changes::changed_since;
 use context::Context;
 pub use shard::{Part, run_digest};
+pub use tree::is_passed_over;
 
 #[derive(Debug, Default)]
 pub struct Discovery {
@@ -57,7 +58,9 @@ pub fn discover(
     config: &Config,
 ) -> Result<Discovery> {
     let context = Context::new(forced, catalog, config)?;
-    let groups = arguments::read(paths, &context.suite_paths)?;
+    let mut closed = context.suite_paths.clone();
+    closed.extend(config.cache_folder.as_ref().and_then(|folder| folder.canonicalize().ok()));
+    let groups = arguments::read(paths, &closed, &context.matcher)?;
     let units: Vec<_> =
         groups.into_iter().flat_map(|group| layout::units(&context, group)).collect();
     let (mut found, mut skipped) = (Vec::new(), Vec::new());

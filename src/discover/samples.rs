@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::candidates::Candidate;
-use super::file_kinds::{is_among, is_tool, may_be_sample, stem};
+use super::file_kinds::{is_among, is_main_name, is_tool, may_be_sample, stem};
 use super::matching::Match;
 use super::places::split;
 use super::shelf::Shelf;
@@ -63,8 +63,7 @@ fn load(
         let content = shelf.blob(at).ok().filter(|blob| blob.size().is_ok_and(|size| size > 0));
         files.extend(content.map(|content| NamedFile { name, content }));
     }
-    let place = Some(folder).filter(|f| !f.is_empty()).or(shelf.unit.names.last());
-    let place = place.map_or("samples", String::as_str);
+    let place = Some(folder).filter(|f| !f.is_empty()).unwrap_or(&shelf.unit.setting.name);
     let id = shelf
         .context
         .sample_suite_id(number.map_or(split(place).1.into(), |n| n.to_string()), place);
@@ -100,7 +99,7 @@ fn crowded_folders(shelf: &Shelf) -> HashSet<String> {
         let problem = match number_in(&item.place).or(around) {
             Some(number) => number.to_string(),
             None if is_tool(item.name(), false) => continue,
-            None if is_among(&name, "main solution sol solve") => String::new(),
+            None if is_main_name(item.name()) => String::new(),
             None => name,
         };
         if *first_seen.entry(item.folder()).or_insert_with(|| problem.clone()) != problem {

@@ -107,7 +107,8 @@ impl<'a> Selector<'a> {
     fn drop_by_products(&mut self, candidates: &mut Vec<Candidate>) {
         let is_student = self.shelf.unit.student.is_some();
         let is_tool = |shelf: &Shelf, c: &Candidate| {
-            is_tool(shelf.items[c.item].name(), c.language.id == EXECUTABLE)
+            let is_script = c.language.id == EXECUTABLE && !c.is_binary;
+            is_tool(shelf.items[c.item].name(), is_script && c.fit != Fit::FileName)
         };
         // With `--suite`, somebody's own test.c is as much a submission as any other file.
         let drops_tools = is_student || self.shelf.context.forced.len() != 1;

@@ -36,19 +36,15 @@ impl Upload {
 pub fn recognise(names: &[&str]) -> Vec<Option<Upload>> {
     let heads: Vec<&str> = names.iter().filter_map(|name| Some(split_attempt(name)?.0)).collect();
     let assignment = shared_prefix(&heads, '_');
-    let from_canvas = is_canvas_download(names);
+    // A student may call a file anything, so the outermost name decides.
     let read = |name: &&str| {
-        let of_canvas = || canvas(name).filter(|_| from_canvas);
-        // The outermost name decides, as a student may call a file anything.
-        let found = [moodle(name), blackboard(name, assignment), of_canvas()];
+        let found = [moodle(name), blackboard(name, assignment)];
         found.into_iter().flatten().max_by_key(|upload| upload.original.len())
     };
-    let mut uploads: Vec<Option<Upload>> = names.iter().map(read).collect();
-    let site_of = |upload: &Option<Upload>| upload.as_ref().map(|upload| upload.student.site);
-    let count = |site| uploads.iter().filter(|upload| site_of(upload) == Some(site)).count();
-    // `Kim_12_assignsubmission_file_...` also fits Canvas's looser pattern, never the reverse.
-    if count(Site::Moodle) + count(Site::Blackboard) > count(Site::Canvas) {
-        uploads = names.iter().map(|n| moodle(n).or_else(|| blackboard(n, assignment))).collect();
+    let uploads: Vec<Option<Upload>> = names.iter().map(read).collect();
+    // `HW_1_2023001_attempt_...` fits Canvas's looser pattern too.
+    if uploads.iter().flatten().count() * 2 <= names.len() && is_canvas_download(names) {
+        return names.iter().map(|name| canvas(name)).collect();
     }
     uploads
 }
@@ -184,14 +180,14 @@ mod tests {
         let names = [
             "kimminsu_2240_90001_dp_2253.cpp",
             "leejiwoo_LATE_12_90002_Main-1.java",
-            "anon_aB3x9_90003_a.py",
+            "LATE_anon_aB3x9_90003_a.py",
             "park_13_text.html",
             "choi_14_90004_Kim_7_assignsubmission_file_2240.c",
         ];
         let expected = [
             "kimminsu|2240|dp_2253.cpp",
             "leejiwoo|12|Main-1.java late",
-            "anon_aB3x9|aB3x9|a.py",
+            "anon_aB3x9|aB3x9|a.py late",
             "park|13|text.html",
             "choi|14|Kim_7_assignsubmission_file_2240.c",
         ];
@@ -206,6 +202,10 @@ mod tests {
             "HW_1_lee_a_attempt_2025-03-01-11-00-00.txt",
         ];
         assert_eq!(read(&names), ["kim_a|kim_a|2240.c", "lee_a|lee_a|"]);
+        assert_eq!(
+            read(&["HW_1_2023001_attempt_2025-03-01-10-00-00_a.c"]),
+            ["2023001|2023001|a.c"]
+        );
         let receipt = "\u{feff}Name: Jiwoo Lee (lee_a)\r\nAssignment: HW_1\r\n";
         assert_eq!(name_in_receipt(receipt.as_bytes(), "lee_a").unwrap(), "Jiwoo Lee");
     }

@@ -104,25 +104,22 @@ pub fn joined(folder: &str, name: &str) -> String {
 }
 
 impl Folder {
-    /// Adds everything beneath the real folder `disk`, except the folders in `suites`.
-    pub fn walk(&mut self, disk: &Path, suites: &[PathBuf], depth: usize) -> Result<(), String> {
+    /// Adds everything beneath the real folder `disk`, except the folders in `closed`.
+    pub fn walk(&mut self, disk: &Path, closed: &[PathBuf], depth: usize) -> Result<(), String> {
         self.disk = Some(disk.into());
         for (name, path) in self.list(disk)? {
             let shown = joined(&self.path, &name);
             let name = composed(&name);
-            let is_build_tree = name == "target" && path.join("CACHEDIR.TAG").exists();
-            let content = if let Some(reason) = folder_clutter(&name) {
+            let content = if let Some(reason) = clutter_on_disk(&name, &path) {
                 Content::ignored(reason)
-            } else if is_build_tree {
-                Content::ignored("build output")
-            } else if suites.contains(&path) {
+            } else if closed.contains(&path) {
                 continue;
             } else if depth >= MAX_DEPTH {
                 too_deep()
             } else {
                 let mut folder =
                     Self { name: name.clone(), path: shown.clone(), ..Self::default() };
-                match folder.walk(&path, suites, depth + 1) {
+                match folder.walk(&path, closed, depth + 1) {
                     Ok(()) => {
                         self.folders.push(folder);
                         continue;
@@ -247,6 +244,16 @@ impl Folder {
     pub fn is_marked_as_suite(&self) -> bool {
         self.file("suite.toml").or_else(|| self.file("problem.yaml")).is_some()
     }
+}
+
+fn clutter_on_disk(name: &str, path: &Path) -> Option<&'static str> {
+    let is_cargos = || name == "target" && path.join("CACHEDIR.TAG").exists();
+    folder_clutter(name).or_else(|| is_cargos().then_some("build output"))
+}
+
+/// Whether no submission is ever looked for in this folder.
+pub fn is_passed_over(name: &str, path: &Path) -> bool {
+    clutter_on_disk(name, path).is_some()
 }
 
 fn too_deep() -> Content {

@@ -20,7 +20,7 @@ const WAYS_TO_SORT: &str = "solution solutions sol solved unsolved problem probl
     dp dynamic dynamicprogramming greedy graph graphs bfs dfs math string strings tree sort sorting \
     search binarysearch bruteforce backtracking implementation simulation geometry datastructure \
     datastructures stack queue 알고리즘 문제 풀이 그리디 그래프 구현 수학 동적계획법 \
-    week day chapter ch step level lv tier part vol volume round unit 주차 단계";
+    class week day chapter ch step level lv tier part vol volume round unit 주차 단계";
 /// These sort when they stand alone, but also begin students' names.
 const ALSO_NAMES: &str = "go ruby";
 
@@ -146,9 +146,9 @@ pub fn number_in(path: &str) -> Option<u64> {
     })
 }
 
-/// The number and title of a folder named like `2240. Plum tree`.
+/// The number and title of a folder named like `2240. Plum tree` or `2240번: Plum tree`.
 pub fn numbered_title(name: &str) -> Option<(u64, &str)> {
-    let (number, title) = name.split_once('.')?;
+    let (number, title) = name.split_once("번:").or_else(|| name.split_once('.'))?;
     let title = title.strip_prefix(char::is_whitespace)?;
     Some((number.parse().ok().filter(|&number| number >= 1000)?, title))
 }

@@ -10,6 +10,8 @@ use super::{Allowances, Blob, Limits, NamedFile, Program, Verdict};
 pub struct Suite {
     pub id: String,
     pub title: Option<String>,
+    /// Other names that mark a file as this problem's.
+    pub aliases: Vec<String>,
     pub origin: Origin,
     pub limits: Limits,
     /// When set, `limits.time` only caps the runs that the real limit is derived from.
@@ -40,6 +42,7 @@ impl Suite {
         Self {
             id: id.into(),
             title: None,
+            aliases: Vec::new(),
             origin,
             limits: Limits::default(),
             derived_time_limit: None,

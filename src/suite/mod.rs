@@ -63,6 +63,7 @@ fn read(
     inherit_requirements(&mut suite.scoring);
     tools::apply(&mut suite, settings, programs)?;
     suite.title = keys.title.clone().or(suite.title);
+    suite.aliases = keys.aliases.clone();
     suite.normalize = keys.normalize.unwrap_or(true);
     suite.allowances = settings.allowances.clone();
     let time = keys.time_limit.as_ref().map(|time| time.get_ref().0);

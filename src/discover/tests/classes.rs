@@ -56,6 +56,20 @@ fn nothing_in_a_students_folder_steers_the_grading() {
 }
 
 #[test]
+fn one_student_cannot_turn_a_class_into_a_repository() {
+    for root in ["class", "hw3"] {
+        let place = Place::with(&[]);
+        for name in
+            ["kim/2240.c", "lee/1000/main.c", "lee/1000/1.in", "lee/1000/1.out", "feedback/kim.md"]
+        {
+            place.write(format!("{root}/{name}"), C);
+        }
+        assert_eq!(place.graded(&[root]), ["kim/2240.c 2240 by kim"]);
+        assert!(place.skipped(root).iter().all(|line| line.contains(" lee: ")));
+    }
+}
+
+#[test]
 fn a_moodle_download_with_every_oddity() {
     let inner = zipped(&[
         ("top/2253.c", SOURCE),

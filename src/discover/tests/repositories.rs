@@ -9,6 +9,7 @@ fn a_repository_has_no_students() {
         &["2240/main.c", "2253/main.c"],
         &["백준/Gold/2240. 자두나무/자두나무.c"],
         &["python/2240.c", "cpp/2240.c"],
+        &["Class 4/2240.c"],
         &["2240.c", "mine/2253.c"],
     ] {
         let place = Place::with(&paths.iter().map(|&path| (path, C)).collect::<Vec<_>>());
@@ -93,6 +94,7 @@ fn samples_count_only_where_they_are_clearly_a_solutions_own() {
     let place = Place::with(&[
         ("1000. A+B/A+B.c", C),
         ("1000. A+B/gen.py", PYTHON),
+        ("1000. A+B/autostart.sh", "#!/bin/sh"),
         ("1000. A+B/input1.txt", "1 2"),
         ("1000. A+B/output1.txt", "3"),
         ("1004/main.c", C),
