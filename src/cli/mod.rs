@@ -1,9 +1,11 @@
 //! Arguments, one file a command, and exit codes.
 
 mod clean;
+mod completions;
 mod doctor;
 mod generate;
 mod list;
+mod manual;
 mod merge;
 mod new;
 mod options;
@@ -12,6 +14,7 @@ mod run;
 mod selection;
 mod solve;
 mod verify;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -57,6 +60,10 @@ enum Command {
     Doctor(doctor::DoctorArgs),
     /// Empty the cache
     Clean(options::CacheArgs),
+    /// Print a completion script for a shell
+    Completions(completions::CompletionsArgs),
+    /// Print the manual page, or write all the pages to a folder
+    Man(manual::ManualArgs),
 }
 
 /// In rising order of precedence.
@@ -84,7 +91,7 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<Exit> {
     let config = || Config::load(cli.config.as_deref());
     match cli.command {
-        Command::Run(args) => run::run(&args, &config()?),
+        Command::Run(args) => run::run(&args, config),
         Command::Gen(args) => generate::generate(&args, &config()?),
         Command::Verify(args) => verify::verify(&args, &config()?),
         Command::New(args) => new::new(&args, &config()?),
@@ -93,6 +100,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::List => list::list(&config()?),
         Command::Doctor(args) => doctor::doctor(&args, &config()?),
         Command::Clean(args) => clean::clean(&args),
+        Command::Completions(args) => Ok(completions::completions(&args)),
+        Command::Man(args) => manual::manual(&args),
     }
 }
 

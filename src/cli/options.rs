@@ -29,7 +29,7 @@ pub struct JudgeArgs {
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     sandbox: SandboxArg,
     #[command(flatten)]
-    cache: CacheArgs,
+    pub cache: CacheArgs,
     /// Run every case again; builds may still be reused
     #[arg(long)]
     no_cache: bool,

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::Exit;
 use super::options::JudgeArgs;
 use super::outputs::{OutputArgs, Outputs};
-use crate::config::Config;
+use super::watch::{Survey, watch};
+use crate::config::{Config, Layout};
 use crate::discover::{self, Discovery, Part};
 use crate::grade::{self, Coverage};
 use crate::model::{
@@ -37,13 +38,40 @@ pub struct RunArgs {
     /// Grade only what has changed since this git revision, or whose suite has
     #[arg(long, value_name = "REV")]
     changed_since: Option<String>,
+    /// Grade again whenever a program, a suite or grader.toml is saved
+    #[arg(long, conflicts_with = "shard")]
+    watch: bool,
+    /// Whose files the paths hold [default: `layout` in grader.toml, or auto]
+    #[arg(long, value_name = "KIND")]
+    layout: Option<Layout>,
     #[command(flatten)]
     judge: JudgeArgs,
     #[command(flatten)]
     outputs: OutputArgs,
 }
 
-pub fn run(args: &RunArgs, config: &Config) -> Result<Exit> {
+pub fn run(args: &RunArgs, load_config: impl Fn() -> Result<Config>) -> Result<Exit> {
+    let config = || {
+        let mut config = load_config()?;
+        config.layout = args.layout.unwrap_or(config.layout);
+        config.cache_folder = args.judge.cache.folder();
+        Ok(config)
+    };
+    let grade = || run_once(args, &config()?);
+    if args.watch { watch(|| survey(args, &config()?), grade) } else { grade() }
+}
+
+fn survey(args: &RunArgs, config: &Config) -> Result<Survey> {
+    let catalog = args.judge.catalog(config)?;
+    let found = discover::discover(&args.paths, &forced_suites(args, &catalog)?, &catalog, config)?;
+    Survey::new(config, &found.submissions, &args.paths)
+}
+
+fn forced_suites(args: &RunArgs, catalog: &Catalog) -> Result<Vec<Arc<Suite>>> {
+    args.suite.iter().map(|name| catalog.load(name)).collect()
+}
+
+fn run_once(args: &RunArgs, config: &Config) -> Result<Exit> {
     let outputs = args.outputs.open()?;
     outputs.check(&config.assignment)?;
     Ok(exit_for(&grade_once(args, config, &outputs)?, args.exit_zero))
@@ -52,7 +80,7 @@ pub fn run(args: &RunArgs, config: &Config) -> Result<Exit> {
 fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Report> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
-    let forced = args.suite.iter().map(|name| catalog.load(name)).collect::<Result<Vec<_>>>()?;
+    let forced = forced_suites(args, &catalog)?;
     let Discovery { mut submissions, mut skipped, warnings } =
         discover::discover(&args.paths, &forced, &catalog, config)?;
     outputs.drop_own_files(&mut skipped);

@@ -1,0 +1,20 @@
+//! `grader completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Exit};
+use crate::report;
+
+#[derive(Debug, clap::Args)]
+pub struct CompletionsArgs {
+    /// The shell to print a script for
+    shell: Shell,
+}
+
+pub fn completions(args: &CompletionsArgs) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "grader", &mut script);
+    report::print(&String::from_utf8_lossy(&script));
+    Exit::Success
+}

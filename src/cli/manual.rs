@@ -1,0 +1,32 @@
+//! `grader man`.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use clap_mangen::Man;
+
+use super::{Cli, Exit};
+use crate::model::{Error, Result};
+use crate::report;
+
+#[derive(Debug, clap::Args)]
+pub struct ManualArgs {
+    /// Write grader.1 and a page for each command here, instead of printing the main page
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+pub fn manual(args: &ManualArgs) -> Result<Exit> {
+    if let Some(folder) = &args.folder {
+        let written = std::fs::create_dir_all(folder);
+        written
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+            .map_err(Error::writing(folder))?;
+    } else {
+        let mut page = Vec::new();
+        let rendered = Man::new(Cli::command().disable_help_subcommand(true)).render(&mut page);
+        rendered.map_err(Error::writing(Path::new("-")))?;
+        report::print(&String::from_utf8_lossy(&page));
+    }
+    Ok(Exit::Success)
+}
