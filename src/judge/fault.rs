@@ -50,7 +50,7 @@ pub fn fault(
 }
 
 fn too_many_files() -> String {
-    format!("wrote more than {} of files", ByteSize(SCRATCH_BYTES))
+    format!("wrote too many files, or more than {} of them", ByteSize(SCRATCH_BYTES))
 }
 
 /// Whether load on the machine could have decided this run.

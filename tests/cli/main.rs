@@ -13,6 +13,7 @@ mod page;
 mod pipelines;
 mod reports;
 mod sources;
+mod containment;
 mod support;
 mod verdicts;
 mod verify;

@@ -24,8 +24,8 @@ const ALLOWED: &[i64] = &[
     SYS_splice, SYS_copy_file_range,
     // Paths
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
-    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
-    SYS_symlinkat, SYS_umask,
+    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_linkat,
+    SYS_symlinkat,
     // The two ends of a socket pair
     SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
     // Waiting and time
@@ -64,7 +64,7 @@ mod native {
     use libc::*;
 
     pub const ALLOWED: &[i64] = &[
-        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
+        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_rmdir, SYS_unlink, SYS_rename,
         SYS_renameat, SYS_link, SYS_symlink, SYS_creat, SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll,
         SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_pause,
         SYS_alarm, SYS_time, SYS_fork, SYS_vfork, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
@@ -75,6 +75,8 @@ mod native {
     ];
     /// Each call that opens a file, with the position of its flags.
     pub const OPENING: &[(i64, u32)] = &[(SYS_open, 1), (SYS_openat, 2)];
+    /// Each call that makes a folder, with the position of its mode.
+    pub const MAKING_FOLDERS: &[(i64, u32)] = &[(SYS_mkdir, 1), (SYS_mkdirat, 2)];
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -83,6 +85,7 @@ mod native {
     pub const ALLOWED: &[i64] = &[38, 71, 163, 164, 223];
     pub const FILE_CHANGES: &[i64] = &[];
     pub const OPENING: &[(i64, u32)] = &[(libc::SYS_openat, 2)];
+    pub const MAKING_FOLDERS: &[(i64, u32)] = &[(libc::SYS_mkdirat, 2)];
 }
 
 /// Installs the filter. Where nothing else keeps signals inside the run, the worker is asked about
@@ -139,6 +142,13 @@ fn policy(signals: Action, pass: u64) -> Policy {
     rules.extend(
         [SYS_prlimit64, SYS_sched_setaffinity]
             .map(|call| Rule::new(call, refused).when_any(0, &[0], ALLOW)),
+    );
+    // A folder that its owner cannot read could not be measured.
+    rules.push(Rule::new(SYS_umask, fail(0)).when_masked(0, 0o500, 0, ALLOW));
+    rules.extend(
+        native::MAKING_FOLDERS
+            .iter()
+            .map(|&(call, mode)| Rule::new(call, refused).when_masked(mode, 0o500, 0o500, ALLOW)),
     );
     // Landlock sees no write in a read-only open that truncates, and nothing at all in mode 3.
     rules.extend(native::OPENING.iter().map(|&(call, flags)| {

@@ -1,0 +1,165 @@
+/* Reads "ACTION TARGET", tries it, and prints "done" or "blocked". Every loop is bounded. */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ipc.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <utime.h>
+
+static char action[64], target[4096], block[1 << 20];
+#define ON(name) if (!strcmp(action, name))
+
+static int reads(const char *path) {
+    int file = open(path, O_RDONLY);
+    return file >= 0 && read(file, block, 1) == 1;
+}
+
+static int fills(int file, int mebibytes) {
+    while (mebibytes--)
+        if (write(file, block, sizeof block) != sizeof block) return 0;
+    return 1;
+}
+
+static int touches_files(void) {
+    ON("read") return reads(target);
+    ON("list") return opendir(target) != NULL;
+    ON("link") return !link(target, "linked") && reads("linked");
+    ON("symlink") return !symlink(target, "pointer") && reads("pointer");
+    ON("append") return write(open(target, O_WRONLY | O_APPEND), "x", 1) == 1;
+    ON("create") return open(target, O_WRONLY | O_CREAT, 0644) >= 0;
+    ON("mkdir") return !mkdir(target, 0755);
+    ON("remove") return !unlink(target);
+    ON("truncate") return !truncate(target, 0);
+    ON("open-truncating") return open(target, O_RDONLY | O_TRUNC) >= 0;
+    ON("chmod") return !chmod(target, 0666);
+    ON("chown") return !chown(target, getuid(), -1);
+    ON("utime") return !utime(target, NULL);
+    ON("write-stdin") return write(open("/dev/stdin", O_WRONLY), "x", 1) == 1;
+    ON("chmod-stdin") return !fchmod(0, 0666);
+    ON("read-stdin") return reads("/dev/stdin");
+    ON("inherited") return read(atoi(target), block, 1) == 1;
+    return -1;
+}
+
+static int talks(void) {
+    struct sockaddr_in loopback = {AF_INET, htons(atoi(target)), {htonl(INADDR_LOOPBACK)}, {0}};
+    struct sockaddr_un named = {.sun_family = AF_UNIX};
+    memcpy(named.sun_path, target, sizeof named.sun_path - 1);
+    int pair[2];
+    ON("tcp") return !connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&loopback, sizeof loopback);
+    ON("udp") return sendto(socket(AF_INET, SOCK_DGRAM, 0), "x", 1, 0, (void *)&loopback, sizeof loopback) == 1;
+    ON("unix") return !connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&named, sizeof named);
+    ON("pair-to")
+        return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendto(pair[0], "x", 1, 0, (void *)&named, sizeof named) == 1;
+    return -1;
+}
+
+static int meddles(void) {
+    int other = atoi(target);
+    struct rlimit limit;
+    ON("getenv") return getenv(target) != NULL;
+    ON("signal") return !kill(other, SIGCONT);
+    ON("signal-thread") return !syscall(SYS_tgkill, other, other, SIGCONT);
+    ON("own-signals") return !fcntl(0, F_SETOWN, other);
+    ON("limits") return !prlimit(other, RLIMIT_CORE, NULL, &limit);
+    ON("renice") return !setpriority(PRIO_PROCESS, other, 19);
+    ON("inspect-parent") return sprintf(target, "/proc/%d/cmdline", getppid()) && reads(target);
+    ON("kill-parent") return kill(getppid(), SIGKILL), sleep(1), 0;
+    ON("be-root") return !geteuid();
+    ON("signal-own-child") {
+        int child = fork(), status;
+        if (!child) _exit(sleep(5));
+        return !kill(child, SIGTERM) && wait(&status) == child && WIFSIGNALED(status);
+    }
+    ON("abort") abort();
+    return -1;
+}
+
+static int lingers(void) {
+    int ready[2];
+    ON("detach") {
+        if (pipe(ready)) return 0;
+        if (!fork()) {
+            setsid();
+            if (fork()) _exit(0);
+            prctl(PR_SET_NAME, target);
+            if (write(ready[1], "x", 1) == 1) sleep(60);
+            _exit(0);
+        }
+        return read(ready[0], block, 1) == 1;
+    }
+    ON("stay") return prctl(PR_SET_NAME, target), fork(), sleep(60), 1;
+    ON("nap") return prctl(PR_SET_NAME, target), sleep(2), 1;
+    ON("litter") {
+        int was_clean = !reads("litter") && access("deep", F_OK);
+        if (!fills(creat("litter", 0), 1) || symlink(target, "trap")) return 0;
+        if (mkdir("deep", 0300) && mkdir("deep", 0700)) return 0;
+        for (int depth = 0; depth < 20; depth++)
+            if (chdir("deep") || mkdir("deep", 0700)) return 0;
+        return was_clean;
+    }
+    ON("shared-memory") {
+        int segment = shmget(IPC_PRIVATE, 4096, IPC_CREAT | 0600);
+        return segment >= 0 && !shmctl(segment, IPC_RMID, NULL);
+    }
+    return -1;
+}
+
+static int hoards(void) {
+    int count = 0, pair[2];
+    ON("processes") {
+        for (int child; count < 600 && (child = fork()) >= 0; count++)
+            if (!child) _exit(sleep(1));
+        while (wait(NULL) > 0) {}
+        return count == 600;
+    }
+    ON("files") {
+        while (count < 12 && sprintf(target, "%d", count) && fills(creat(target, 0600), 16)) count++;
+        return sleep(1), count == 12;
+    }
+    ON("unlinked-files") {
+        while (count < 12 && fills(creat("gone", 0600), 16) && !unlink("gone")) count++;
+        return sleep(1), count == 12;
+    }
+    ON("memfd") return fills(syscall(SYS_memfd_create, "hoard", 0), 48);
+    ON("dropped-pages") {
+        for (; count < 128; count++) {
+            char *pages = mmap(NULL, 8 << 20, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            if (pages == MAP_FAILED) return 0;
+            memset(pages, 1, 8 << 20);
+            munmap(pages + 4096, (8 << 20) - 4096);
+        }
+        return sleep(1), 1;
+    }
+    ON("socket-buffers") {
+        for (; count < 240 && !socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, pair); count++)
+            fills(pair[0], 1), fills(pair[1], 1);
+        return sleep(1), count == 240;
+    }
+    return -1;
+}
+
+int main(void) {
+    int (*kinds[])(void) = {touches_files, talks, meddles, lingers, hoards};
+    if (scanf("%63s %4095s", action, target) < 1) return 2;
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
+        int result = kinds[kind]();
+        if (result >= 0) return puts(result ? "done" : "blocked") < 0;
+    }
+    return 2;
+}
