@@ -8,5 +8,5 @@ pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
     };
     let scored = choices.into_iter().map(|choice| (likeness(choice), choice));
     let (score, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score >= 0.7).then(|| format!("did you mean `{nearest}`?"))
+    (score >= 0.65).then(|| format!("did you mean `{nearest}`?"))
 }
