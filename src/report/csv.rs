@@ -17,7 +17,9 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let header: Vec<String> = header.map(printable_line).collect();
     let rows = book.rows.iter().map(|row| {
         let mut cells = vec![printable_line(row.name()), printable_line(row.id().unwrap_or(""))];
-        let scores = (0..book.columns.len()).map(|column| row.score(column));
+        let is_owed = |column: &usize| row.counted.contains_key(column) || row.is_person();
+        let scores =
+            (0..book.columns.len()).map(|column| row.score(column).filter(|_| is_owed(&column)));
         cells.extend(
             scores.chain([book.total(row)]).map(|score| score.map_or(String::new(), points)),
         );

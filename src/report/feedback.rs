@@ -1,6 +1,6 @@
 //! A Markdown page for each student.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -22,7 +22,7 @@ pub fn prepare(folder: &Path) -> Result<()> {
 /// Writes every page that it can, and returns the first error.
 pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Result<()> {
     prepare(folder)?;
-    let mut taken = HashSet::new();
+    let mut taken = HashMap::new();
     let mut outcome = Ok(());
     for row in book.rows.iter().filter(|row| row.handed_in()) {
         let path = folder.join(page_name(row, &mut taken));
@@ -39,7 +39,7 @@ pub fn write_all(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io
 }
 
 /// Safe on any system, and distinct even where letter case is ignored.
-fn page_name(row: &Row, taken: &mut HashSet<String>) -> String {
+fn page_name(row: &Row, taken: &mut HashMap<String, usize>) -> String {
     let is_moodle = row.student.site == Site::Moodle;
     let safe = |text: &str| {
         let is_kept = |c: char| c.is_alphanumeric() || " -.".contains(c) || c == '_' && !is_moodle;
@@ -56,12 +56,11 @@ fn page_name(row: &Row, taken: &mut HashSet<String>) -> String {
         Some(id) if id != name => format!("{name}_{id}"),
         _ => name,
     };
-    let (mut page, mut copy) = (format!("{stem}.md"), 1);
-    while !taken.insert(page.to_lowercase()) {
-        copy += 1;
-        page = format!("{stem}-{copy}.md");
+    // No stem holds a bracket, so a numbered copy cannot take another student's name.
+    match taken.entry(stem.to_lowercase()).and_modify(|copies| *copies += 1).or_insert(1) {
+        1 => format!("{stem}.md"),
+        copy => format!("{stem} ({copy}).md"),
     }
-    page
 }
 
 pub(super) fn write_page(
@@ -187,13 +186,13 @@ mod tests {
 
     #[test]
     fn page_names_stay_in_the_folder_and_apart() {
-        let (class, mut taken) = (report(Vec::new()), HashSet::new());
+        let (class, mut taken) = (report(Vec::new()), HashMap::new());
         let mut name = |name: &str, id: Option<&str>, site| {
             let student = Student { name: name.into(), id: id.map(String::from), site };
             page_name(&Row::new(&class, student), &mut taken)
         };
         assert_eq!(name("../../Kim", None, Site::Folder), "Kim.md");
-        assert_eq!(name("kim", None, Site::Folder), "kim-2.md");
+        assert_eq!(name("kim", None, Site::Folder), "kim (2).md");
         assert_eq!(name("..", None, Site::Folder), "student.md");
         assert_eq!(name("A_B", Some("7"), Site::Moodle), "A-B_7_assignsubmission_file_feedback.md");
         assert!(name(&"가".repeat(300), Some(&"7".repeat(300)), Site::Moodle).len() <= 255);

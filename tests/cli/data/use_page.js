@@ -1,13 +1,18 @@
 // Appended to a report's page by tests/cli/page.rs. Uses it as a reader would and notes what shows.
 {
   /** @param {string} selector */
-  const all = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
+  const all = (selector) =>
+    [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
   /** @param {string} selector */
   const texts = (selector) => all(selector).map((found) => found.textContent?.trim());
   /** @param {string} selector @param {string} text */
-  const click = (selector, text) => all(selector).find((found) => found.textContent?.includes(text))?.click();
+  const click = (selector, text) =>
+    all(selector)
+      .find((found) => found.textContent?.includes(text))
+      ?.click();
   /** @param {string} key */
-  const press = (key) => document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const press = (key) =>
+    document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   /** @param {string} query */
   const search = (query) => {
     press("/");
@@ -17,7 +22,10 @@
   };
 
   /** @type {Record<string, unknown>} */
-  const seen = { heading: texts("h1"), bars: all(".histogram li").map((bar) => Number(bar.firstChild?.textContent)) };
+  const seen = {
+    heading: texts("h1"),
+    bars: all(".histogram li").map((bar) => Number(bar.firstChild?.textContent)),
+  };
   seen.hardest = texts(".brief tr");
   click(".sheet th button", "Total");
   click(".sheet th button", "Total");

@@ -71,7 +71,13 @@ interface Details {
   sources: Source[];
 }
 
-type Case = [name: string, verdict: Verdict, usage: Usage | null, borderline: boolean, parts: Part[]];
+type Case = [
+  name: string,
+  verdict: Verdict,
+  usage: Usage | null,
+  borderline: boolean,
+  parts: Part[],
+];
 
 interface Source {
   name: string;

@@ -38,7 +38,8 @@ const report = dataBlock("overview");
 const points = (value) => (value === null ? "–" : String(Math.round(value * 100) / 100));
 
 /** @param {number} ms */
-const duration = (ms) => (ms < 999.5 ? `${ms.toFixed(ms < 9.95 ? 1 : 0)} ms` : `${points(ms / 1000)} s`);
+const duration = (ms) =>
+  ms < 999.5 ? `${ms.toFixed(ms < 9.95 ? 1 : 0)} ms` : `${points(ms / 1000)} s`;
 
 /** @param {number} kib */
 const mebibytes = (kib) => `${Math.round(kib / 102.4) / 10} MiB`;

@@ -24,11 +24,19 @@ function openSubmission(index, caseName) {
       withAttributes(title, { id: "viewer-title" }),
       element("p.faint.small", `${submission.path} · ${submission.language}`),
     ),
-    element("span", verdictBadge(submission.verdict), " ", element("b", score), flagBadges(submission.flags)),
+    element(
+      "span",
+      verdictBadge(submission.verdict),
+      " ",
+      element("b", score),
+      flagBadges(submission.flags),
+    ),
     details.sources.length > 0 && button(".control", showSource, "Source"),
     close,
   );
-  const groups = details.groups.map(([name, got, most]) => `${name} ${points(got)}/${points(most)}`);
+  const groups = details.groups.map(
+    ([name, got, most]) => `${name} ${points(got)}/${points(most)}`,
+  );
   const hasRun = details.cases.some(([, verdict]) => verdict !== "SKIP" && verdict !== "CE");
   const body = element(
     "div.stack",
@@ -59,7 +67,10 @@ function otherWork(current) {
     const label = [other.suite, " ", verdictBadge(other.verdict), flagBadges(other.flags)];
     return button(".control", () => openSubmission(index), label);
   });
-  return links.length > 0 && element("nav.row", element("span.faint", "Also handed in"), links.slice(0, 30));
+  return (
+    links.length > 0 &&
+    element("nav.row", element("span.faint", "Also handed in"), links.slice(0, 30))
+  );
 }
 
 /** @param {Details} details @param {string} [wanted] */
@@ -72,7 +83,10 @@ function caseTable(details, wanted) {
     return element("td.number", show(used), limit > 0 && meter(used / limit, tone));
   };
   const rows = details.cases.map(([name, verdict, usage, borderline, parts]) => {
-    const why = element("tr", withAttributes(element("td", element("div.stack", parts.map(partView))), { colspan: "4" }));
+    const why = element(
+      "tr",
+      withAttributes(element("td", element("div.stack", parts.map(partView))), { colspan: "4" }),
+    );
     /** @param {boolean} shown */
     const show = (shown) => {
       why.hidden = !shown;
@@ -92,8 +106,16 @@ function caseTable(details, wanted) {
   const headings = [
     element("th", "Case"),
     element("th", "Verdict"),
-    element("th.number", "Time", details.time_limit_ms > 0 && ` (limit ${duration(details.time_limit_ms)})`),
-    element("th.number", "Memory", details.memory_limit_kib > 0 && ` (limit ${mebibytes(details.memory_limit_kib)})`),
+    element(
+      "th.number",
+      "Time",
+      details.time_limit_ms > 0 && ` (limit ${duration(details.time_limit_ms)})`,
+    ),
+    element(
+      "th.number",
+      "Memory",
+      details.memory_limit_kib > 0 && ` (limit ${mebibytes(details.memory_limit_kib)})`,
+    ),
   ];
   return element("table.cases", element("thead", element("tr", headings)), element("tbody", rows));
 }
@@ -109,7 +131,12 @@ function partView(part) {
     case "hint":
       return element("p.notice.advice", `Hint: ${part.text}`);
     case "quote":
-      return element("div", element("p.faint.small", part.label), element("pre", part.text), omission(part.omitted));
+      return element(
+        "div",
+        element("p.faint.small", part.label),
+        element("pre", part.text),
+        omission(part.omitted),
+      );
     case "diff":
       return element("div", diffTable(part.rows), omission(part.omitted));
   }
@@ -122,14 +149,21 @@ function diffTable(rows) {
     if (!line) return [element("td"), element("td")];
     const isChanged = row.kind === "changed";
     const classes = isChanged ? `.changed.${tone}` : "";
-    const spans = line.spans.map((span, index) => (index % 2 && isChanged ? element("mark", span) : span));
+    const spans = line.spans.map((span, index) =>
+      index % 2 && isChanged ? element("mark", span) : span,
+    );
     const gutter = `${line.number} ${isChanged ? sign : " "}`;
     return [element("td.gutter" + classes, gutter), element("td" + classes, spans)];
   };
   const isSilent = rows.every((row) => !row.actual);
   const headings = ["Expected", isSilent ? "Printed nothing here" : "Printed"];
-  const head = element("tr", headings.map((heading) => [element("th.gutter"), element("th", heading)]));
-  const body = rows.map((row) => element("tr", side(row, row.expected, "−", "AC"), side(row, row.actual, "+", "WA")));
+  const head = element(
+    "tr",
+    headings.map((heading) => [element("th.gutter"), element("th", heading)]),
+  );
+  const body = rows.map((row) =>
+    element("tr", side(row, row.expected, "−", "AC"), side(row, row.actual, "+", "WA")),
+  );
   return element("table.diff", element("thead", head), element("tbody", body));
 }
 
@@ -137,7 +171,10 @@ function diffTable(rows) {
 function sourceView(source, position) {
   /** @type {string} */
   const text = dataBlock(`text-${source.text}`).replace(/\n$/, "");
-  const numbers = text.split("\n").map((_, index) => index + 1).join("\n");
+  const numbers = text
+    .split("\n")
+    .map((_, index) => index + 1)
+    .join("\n");
   const gutter = withAttributes(element("span", numbers), { "aria-hidden": "true" });
   const code = element("pre.source", gutter, element("code", text));
   const view = element("details", element("summary", source.name), code, omission(source.omitted));

@@ -1,5 +1,5 @@
-/** Rows beyond this wait for a click, so that a huge run still opens at once. */
-const ROWS_AT_ONCE = 1000;
+/** Rows beyond this wait until the reader gets there, so that a huge run still opens at once. */
+const ROWS_AT_ONCE = 200;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
@@ -63,7 +63,11 @@ function tablePanel(rows, columns, searchText) {
       return element("th" + (column.className ?? ""), button("", sort, column.heading));
     });
     refill();
-    if (!found.length) return element("p.card.empty", rows.length ? "Nothing matches." : "Nothing here.");
+    new IntersectionObserver(
+      (seen) => seen.some((entry) => entry.isIntersecting) && extend(),
+    ).observe(footer);
+    if (!found.length)
+      return element("p.card.empty", rows.length ? "Nothing matches." : "Nothing here.");
     const table = element("table", element("thead", element("tr", headings)), body);
     return element("div.card.sheet", table, footer);
   };
