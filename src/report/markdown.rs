@@ -4,12 +4,31 @@ use super::evidence::{DIFF_LEGEND, Part};
 use super::{Style, diff};
 use crate::text::printable_line;
 
-/// For running text, a heading or a table cell.
+/// For running text, a heading or a table cell. It stays readable for those who open it as text.
 pub fn escape(text: &str) -> String {
-    let text = printable_line(text).replace("://", "\0").replace("www.", "www\x01");
+    let text = printable_line(text);
+    let pieces: Vec<&str> = text.split('`').collect();
+    let has_plain_spans = pieces.len() % 2 == 1 && !text.contains("``") && !text.contains('|');
+    if !has_plain_spans {
+        return escape_prose(&text);
+    }
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => escape_prose(piece),
+        _ => format!("`{piece}`"),
+    };
+    pieces.into_iter().enumerate().map(piece).collect()
+}
+
+fn escape_prose(text: &str) -> String {
+    let text = text.replace("://", "\0").replace("www.", "www\x01");
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
+        let is_inside_word = || {
+            text[..at].ends_with(char::is_alphanumeric)
+                && text[at + 1..].starts_with(char::is_alphanumeric)
+        };
         match c {
+            '_' if is_inside_word() => escaped.push(c),
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
@@ -63,6 +82,13 @@ mod tests {
     fn markup_links_and_table_bars_are_escaped() {
         let escaped = escape("<b>[a](http://x)|`c`\n# www.y");
         assert_eq!(escaped, r"&lt;b&gt;\[a\](http\://x)\|\`c\`\\n\# www\.y");
+    }
+
+    #[test]
+    fn code_spans_and_underscores_in_words_stay_as_typed() {
+        assert_eq!(escape("a_b.c: found `<b>_` _c_"), r"a_b.c: found `<b>_` \_c\_");
+        assert_eq!(escape("`a``<b>`"), r"\`a\`\`&lt;b&gt;\`");
+        assert_eq!(escape("`a` `<b>"), r"\`a\` \`&lt;b&gt;");
     }
 
     #[test]

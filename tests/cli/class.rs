@@ -147,7 +147,7 @@ fn a_moodle_download_of_200_becomes_a_worksheet_feedback_and_a_page() {
     let feedback =
         |owner: &str| project.read(format!("feedback/{owner}_assignsubmission_file_feedback.md"));
     assert!(feedback("김민수_1000").contains("**Total: 100 / 100**"));
-    assert!(feedback("Ana Souza_1005").contains(r"1003\_v2.sh"));
+    assert!(feedback("Ana Souza_1005").contains("File: 1003_v2.sh"));
     assert!(feedback("1-1_1007").contains("1003.c:1:"));
     assert!(feedback("이지우_1014").contains("no fault of yours"));
     assert!(project.read("page.html").contains(r#""id":"1199""#));

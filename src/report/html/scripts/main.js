@@ -75,7 +75,7 @@ function distributionView() {
     const columns = counts.map((count, tenth) => {
       const bar = element("i");
       bar.style.height = `${(110 * count) / Math.max(1, ...counts)}px`;
-      const label = tenth === 10 ? "100%" : `${tenth * 10}–${tenth * 10 + 9}`;
+      const label = tenth === 10 ? "100%" : `${tenth * 10}+`;
       return withAttributes(element("li", String(count), bar, element("span.faint", label)), {
         "aria-label": `${label}: ${count}`,
       });
