@@ -19,6 +19,7 @@ mod reference;
 mod report;
 mod runner;
 mod score;
+mod stress;
 mod suite;
 mod text;
 

@@ -13,6 +13,7 @@ mod outputs;
 mod run;
 mod selection;
 mod solve;
+mod stress;
 mod verify;
 mod watch;
 
@@ -48,6 +49,8 @@ enum Command {
     Gen(generate::GenArgs),
     /// Check a suite: inputs valid, answers current, each of its solutions gets its verdict
     Verify(verify::VerifyArgs),
+    /// Search for an input that breaks a submission, and shrink it
+    Stress(stress::StressArgs),
     /// Write a small working suite to edit
     New(new::NewArgs),
     /// Run a suite's reference solver on standard input
@@ -94,6 +97,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Run(args) => run::run(&args, config),
         Command::Gen(args) => generate::generate(&args, &config()?),
         Command::Verify(args) => verify::verify(&args, &config()?),
+        Command::Stress(args) => stress::stress(&args, &config()?),
         Command::New(args) => new::new(&args, &config()?),
         Command::Solve(args) => solve::solve(&args, &config()?),
         Command::Merge(args) => merge::merge(&args),

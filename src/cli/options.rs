@@ -54,7 +54,7 @@ pub enum SandboxArg {
     None,
 }
 
-fn above_zero<T: std::str::FromStr<Err = String> + Default + PartialEq>(
+pub fn above_zero<T: std::str::FromStr<Err = String> + Default + PartialEq>(
     text: &str,
 ) -> Result<T, String> {
     Some(text.parse()?)

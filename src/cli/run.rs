@@ -16,6 +16,7 @@ use crate::model::{
 };
 use crate::report::{self, Progress};
 use crate::runner::interrupt;
+use crate::stress;
 use crate::suite::Catalog;
 
 #[derive(Debug, clap::Args)]
@@ -29,6 +30,9 @@ pub struct RunArgs {
     /// Stop each submission at its first failed case
     #[arg(long)]
     fail_fast: bool,
+    /// Add a minimal failing input to each wrong answer whose suite has a generator
+    #[arg(long)]
+    explain: bool,
     /// Exit 0 instead of 1 when a submission fails
     #[arg(long)]
     exit_zero: bool,
@@ -116,6 +120,9 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
         let coverage = if args.fail_fast { Coverage::FailFast } else { Coverage::Needed };
         let mut results =
             grade::grade(judge, &submissions, coverage, &|event| progress.handle(event));
+        if args.explain && !interrupt::is_requested() {
+            stress::explain(judge, &submissions, &mut results, &|event| progress.handle(event));
+        }
         results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
         let report = Report {
             format: REPORT_FORMAT,
@@ -152,7 +159,7 @@ fn assigned_suites(
     forced.iter().cloned().map(Ok).chain(weighted.map(load)).collect()
 }
 
-fn nothing_found(paths: &[PathBuf], skipped: &[Skipped]) -> Error {
+pub fn nothing_found(paths: &[PathBuf], skipped: &[Skipped]) -> Error {
     const LISTED: usize = 10;
     let mut notable: Vec<_> = skipped.iter().collect();
     notable.sort_by_key(|file| file.kind == SkipKind::Ignored);

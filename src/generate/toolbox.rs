@@ -84,7 +84,17 @@ impl<'s> Toolbox<'s> {
 
     /// The input that the suite's generator number `generator` makes for the case called `case`.
     pub fn generate(&self, lane: &mut Lane, generator: usize, case: &str) -> Result<Printed> {
-        let seed = reference::seed_for(case).to_string();
+        self.generate_with_seed(lane, generator, reference::seed_for(case), case)
+    }
+
+    pub fn generate_with_seed(
+        &self,
+        lane: &mut Lane,
+        generator: usize,
+        seed: u64,
+        case: &str,
+    ) -> Result<Printed> {
+        let seed = seed.to_string();
         let args = self.suite.generators[generator].args.iter();
         let args: Vec<String> = args.map(|arg| arg.replace("{seed}", &seed)).collect();
         match &self.generators[generator] {

@@ -78,6 +78,15 @@ impl Instance for Forest {
         Ok(Self { limit, trees })
     }
 
+    fn uniform(size: usize, random: &mut Random) -> Self {
+        let limit = random.within(0..=MAX_LIMIT);
+        let trees = (0..size).map(|_| {
+            let holes = random.within(HEIGHTS);
+            random.sample(HEIGHTS, holes)
+        });
+        Self { limit, trees: trees.collect() }
+    }
+
     fn simpler(self) -> Candidates<Self> {
         let Self { limit, trees } = self;
         let count = trees.len();
@@ -85,10 +94,12 @@ impl Instance for Forest {
         let needed = fewest_teleports(&trees).unwrap_or(0);
         let shorter = cuts(count).filter(move |cut| cut.len() < count).flat_map(move |cut| {
             let trees: Arc<[_]> = without(&all, &cut).into();
-            // A mistake about the limit shows only while the limit stays as tight as it was.
-            let saved = needed.saturating_sub(fewest_teleports(&trees).unwrap_or(0));
-            let tight = limit.saturating_sub(saved);
-            let limits = (tight < limit).then_some(tight).into_iter().chain([limit]);
+            // Most mistakes show only while the limit stays as tight, or as loose, as it was.
+            let alike = (limit + fewest_teleports(&trees).unwrap_or(0)).saturating_sub(needed);
+            let limits = Some(alike.min(MAX_LIMIT))
+                .filter(|&alike| alike != limit)
+                .into_iter()
+                .chain([limit]);
             limits.map(move |limit| Self { limit, trees: trees.clone() })
         });
         let stricter = smaller(limit, 0).map(move |limit| Self { limit, trees: same.clone() });

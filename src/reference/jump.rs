@@ -16,6 +16,7 @@ pub struct Stones {
 
 impl Instance for Stones {
     const SIZES: RangeInclusive<usize> = 2..=10_000;
+    const QUICK_SIZE: usize = 120;
     const OPTIONS: &[&str] = &["blocked", "route", "speed", "wall", "order"];
 
     fn read(reader: &mut Reader) -> Result<Self> {
@@ -80,6 +81,11 @@ impl Instance for Stones {
         let mut blocked = random.sample(loose, count);
         blocked.extend(wall.into_iter().flatten());
         Ok(Self { last, blocked: options.arrange(blocked, random)?.into() })
+    }
+
+    fn uniform(last: usize, random: &mut Random) -> Self {
+        let count = random.within(0..=last - 2);
+        Self { last, blocked: random.sample(2..last, count).into() }
     }
 
     fn simpler(self) -> Candidates<Self> {

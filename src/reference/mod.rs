@@ -32,11 +32,9 @@ pub trait Problem: Sync {
     /// The input for `SIZE [SEED] [OPTION=VALUE]...`, the same on every machine.
     fn generate(&self, args: &[String]) -> Result<String>;
 
-    /// The sizes an input can have: its number of trees, stones or plums.
-    fn sizes(&self) -> RangeInclusive<usize>;
-
-    /// A valid input of any shape, with the nearest possible size.
-    fn random(&self, seed: u64, size: usize) -> String;
+    /// Input number `attempt` of the search with this seed. The first hundred or so grow from the
+    /// smallest size to the largest; the rest are of every size and shape.
+    fn random(&self, seed: u64, attempt: u64) -> String;
 
     /// Valid inputs that are simpler than this one, boldest first. Every chain of them ends.
     fn simpler(&self, input: &[u8]) -> Result<Candidates<String>>;
@@ -65,6 +63,8 @@ pub fn seed_for(case_name: &str) -> u64 {
 /// One input of a problem. `Display` writes its canonical form.
 trait Instance: Clone + Display + Send + Sync + 'static {
     const SIZES: RangeInclusive<usize>;
+    /// Up to this size, solving an input costs little beside starting a program.
+    const QUICK_SIZE: usize = *Self::SIZES.end();
     /// The names of the generator's options.
     const OPTIONS: &[&str];
 
@@ -76,7 +76,14 @@ trait Instance: Clone + Display + Send + Sync + 'static {
     /// Whatever `options` leaves open is drawn at random, so that seeds alone give every shape.
     fn generate(size: usize, options: &Options, random: &mut Random) -> Result<Self>;
 
+    /// Every number but the size is drawn evenly from its bounds.
+    fn uniform(size: usize, random: &mut Random) -> Self;
+
     fn simpler(self) -> Candidates<Self>;
+
+    fn shaped(size: usize, random: &mut Random) -> Self {
+        Self::generate(size, &Options::default(), random).expect("only an option can be wrong")
+    }
 
     fn parse(input: &[u8], strictness: Strictness) -> Result<Self> {
         Reader::read_all(input, strictness, Self::read)
@@ -100,18 +107,36 @@ impl<I: Instance> Problem for Builtin<I> {
         Ok(I::generate(size, &options, &mut Random::new(seed))?.to_string())
     }
 
-    fn sizes(&self) -> RangeInclusive<usize> {
-        I::SIZES
-    }
-
-    fn random(&self, seed: u64, size: usize) -> String {
-        let size = size.clamp(*I::SIZES.start(), *I::SIZES.end());
-        let instance = I::generate(size, &Options::default(), &mut Random::new(seed));
-        instance.expect("only an option can be wrong").to_string()
+    fn random(&self, seed: u64, attempt: u64) -> String {
+        let random = &mut Random::for_attempt(seed, attempt);
+        let quick = *I::SIZES.start()..=I::QUICK_SIZE;
+        let instance = match (attempt < OPENING_ATTEMPTS).then_some(attempt as usize) {
+            Some(step) => I::shaped(opening_size(step, I::SIZES), random),
+            None => match random.within(0..=199) {
+                0 => I::uniform(random.within(I::SIZES), random),
+                1 => I::shaped(random.within(I::SIZES), random),
+                2 => I::shaped(*I::SIZES.end(), random),
+                3..=109 => I::uniform(random.within(quick), random),
+                // The larger of two, because the very smallest inputs are soon all tried.
+                _ => I::shaped(random.skewed(quick.clone()).max(random.skewed(quick)), random),
+            },
+        };
+        instance.to_string()
     }
 
     fn simpler(&self, input: &[u8]) -> Result<Candidates<String>> {
         let candidates = I::parse(input, Strictness::Canonical)?.simpler();
         Ok(Box::new(candidates.map(|instance| instance.to_string())))
     }
+}
+
+/// How many inputs of a search come in order of size.
+const OPENING_ATTEMPTS: u64 = 128;
+
+/// Grows slowly at first, where mistakes are easiest to read, and ends with a few of the largest.
+fn opening_size(step: usize, sizes: RangeInclusive<usize>) -> usize {
+    const STEPS: usize = 112;
+    let (smallest, largest) = sizes.into_inner();
+    let steep = (0..7).fold(largest, |size, _| size * step / STEPS);
+    (smallest + step / 4 + steep).min(largest)
 }

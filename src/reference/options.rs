@@ -64,16 +64,6 @@ impl Options<'_> {
         self.text(name).map(|text| bounded(&format!("`{name}`"), text, &bounds)).transpose()
     }
 
-    /// The option's value, or a varied one within its bounds.
-    pub fn number_or_any(
-        &self,
-        name: &str,
-        bounds: RangeInclusive<usize>,
-        random: &mut Random,
-    ) -> Result<usize> {
-        Ok(self.number(name, bounds.clone())?.unwrap_or_else(|| random.varied(bounds)))
-    }
-
     /// `LOW..HIGH` with both ends included, or one number.
     pub fn range(
         &self,

@@ -42,8 +42,13 @@ impl Instance for Plums {
     }
 
     fn generate(size: usize, options: &Options, random: &mut Random) -> Result<Self> {
-        let moves = options.number_or_any("moves", MOVES, random)?;
-        let runs = options.number_or_any("runs", 1..=size, random)?;
+        let moves = options.number("moves", MOVES)?.unwrap_or_else(|| {
+            // With a move for every other plum there is hardly anything to choose.
+            let scarce = (size / 3).clamp(1, *MOVES.end());
+            let most = random.pick(&[scarce, scarce, *MOVES.end()]);
+            random.varied(1..=most)
+        });
+        let runs = options.number("runs", 1..=size)?.unwrap_or_else(|| random.varied(1..=size));
         let mut tree = options.number("first", 1..=2)?.unwrap_or_else(|| random.within(1..=2));
         let noise = options.number("noise", 0..=50)?;
         let noise = noise.unwrap_or_else(|| random.pick(&[0, 0, 0, 10, 50]));
@@ -58,6 +63,11 @@ impl Instance for Plums {
         Ok(Self { moves, trees: trees.collect() })
     }
 
+    fn uniform(size: usize, random: &mut Random) -> Self {
+        let moves = random.within(MOVES);
+        Self { moves, trees: (0..size).map(|_| random.within(1..=2)).collect() }
+    }
+
     fn simpler(self) -> Candidates<Self> {
         let Self { moves, trees } = self;
         let (seconds, all, same) = (trees.len(), trees.clone(), trees.clone());
@@ -69,12 +79,10 @@ impl Instance for Plums {
             let budgets = (reduced < moves).then_some(reduced).into_iter().chain([moves]);
             budgets.map(move |moves| Self { moves, trees: rest.clone() })
         });
-        let plainer = (0..seconds).filter_map(move |second| {
-            (trees[second] == 2).then(|| {
-                let mut trees = trees.to_vec();
-                trees[second] = 1;
-                Self { moves, trees: trees.into() }
-            })
+        let twos: Vec<_> = (0..seconds).filter(|&second| trees[second] == 2).collect();
+        let plainer = twos.into_iter().map(move |second| {
+            let trees = [&trees[..second], &[1], &trees[second + 1..]].concat();
+            Self { moves, trees: trees.into() }
         });
         Box::new(fewer_moves.chain(shorter).chain(plainer))
     }

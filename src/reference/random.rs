@@ -10,6 +10,11 @@ impl Random {
         Self { state: seed }
     }
 
+    /// A stream for each attempt of a search, so that any thread can make any attempt.
+    pub fn for_attempt(seed: u64, attempt: u64) -> Self {
+        Self::new(Self::new(Self::new(seed).bits() ^ attempt).bits())
+    }
+
     pub fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

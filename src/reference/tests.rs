@@ -11,7 +11,7 @@ pub fn check_random_instances<I: Instance>(
     let mut random = Random::new(2024);
     for _ in 0..count {
         let size = random.within(sizes.clone());
-        let instance = I::generate(size, &Options::default(), &mut random).unwrap();
+        let instance = I::shaped(size, &mut random);
         assert_eq!(instance.answer(), other(&instance), "{instance}");
     }
 }
@@ -107,14 +107,11 @@ fn what_only_the_statement_allows_is_solved_but_not_valid() {
 fn random_inputs_are_valid_and_so_is_every_way_down_from_them() {
     let mut random = Random::new(5);
     for problem in ids().into_iter().filter_map(find) {
-        for seed in 0..300 {
-            let size = random.skewed(problem.sizes());
-            let input = problem.random(seed, size);
-            assert_eq!(input.split_whitespace().next(), Some(&*size.to_string()));
-            problem.validate(input.as_bytes()).unwrap();
+        for attempt in (0..128).step_by(5).chain(128..250) {
+            problem.validate(problem.random(1, attempt).as_bytes()).unwrap();
         }
-        for seed in 0..30 {
-            let mut chain = vec![problem.random(seed, 9)];
+        for seed in 0..12 {
+            let mut chain = vec![problem.random(seed, 20)];
             loop {
                 let simpler: Vec<_> =
                     problem.simpler(chain[chain.len() - 1].as_bytes()).unwrap().collect();
@@ -128,6 +125,16 @@ fn random_inputs_are_valid_and_so_is_every_way_down_from_them() {
             let end = chain.pop().unwrap();
             assert!(["1 1\n1\n", "2 0\n", "1\n0\n1 1\n"].contains(&&*end), "stuck at {end}");
         }
+    }
+}
+
+#[test]
+fn a_search_opens_with_every_order_of_size_from_the_smallest_to_the_largest() {
+    for sizes in [plum_tree::Plums::SIZES, jump::Stones::SIZES, inha_suit::Forest::SIZES] {
+        let steps = 0..OPENING_ATTEMPTS as usize;
+        let opening: Vec<_> = steps.map(|step| opening_size(step, sizes.clone())).collect();
+        assert_eq!(opening[0]..=opening[opening.len() - 1], sizes);
+        assert!(opening.windows(2).all(|pair| (pair[0]..=2 * pair[0]).contains(&pair[1])));
     }
 }
 

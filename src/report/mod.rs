@@ -20,6 +20,7 @@ mod markdown;
 pub mod merge;
 mod progress;
 mod roster;
+pub mod search;
 mod style;
 mod table;
 pub mod terminal;

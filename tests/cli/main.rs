@@ -16,6 +16,7 @@ mod page;
 mod pipelines;
 mod reports;
 mod sources;
+mod stress;
 mod support;
 mod verdicts;
 mod verify;

@@ -1,0 +1,135 @@
+//! `grader stress`.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Exit;
+use super::options::{JudgeArgs, above_zero};
+use super::run::nothing_found;
+use crate::config::Config;
+use crate::discover::{self, Discovery};
+use crate::model::{
+    ErrorKind, REPORT_FORMAT, Result, SearchReport, Seconds, SkipKind, Skipped, Submission,
+};
+use crate::report::{self, ColorChoice, Destination, Progress, Style};
+use crate::runner::interrupt;
+use crate::stress::{self, Plan, Searched};
+
+#[derive(Debug, clap::Args)]
+pub struct StressArgs {
+    /// Files, folders or zip archives
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// A suite's id or folder. Repeatable; with exactly one, every submission is tried against it
+    #[arg(long, value_name = "SUITE")]
+    suite: Vec<String>,
+    /// How long to search for each submission; shrinking comes on top
+    #[arg(long, value_name = "N", default_value = "10", value_parser = above_zero::<Seconds>)]
+    seconds: Seconds,
+    /// Stop each search after this many inputs, if time is left by then
+    #[arg(long, value_name = "N")]
+    inputs: Option<NonZeroU64>,
+    /// Repeat an earlier search [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Add each input found, with its answer, to the suite
+    #[arg(long)]
+    save: bool,
+    /// Exit 0 instead of 1 when an input is found
+    #[arg(long)]
+    exit_zero: bool,
+    /// Write the results as JSON; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
+    let json = args.json.as_deref().map(Destination::open).transpose()?;
+    let sandbox = args.judge.start_sandbox()?;
+    let catalog = args.judge.catalog(config)?;
+    // A search needs a suite's tools but none of its cases.
+    let forced = args.suite.iter().map(|name| catalog.load_draft(name).map(Arc::new));
+    let forced = forced.collect::<Result<Vec<_>>>()?;
+    let Discovery { submissions, mut skipped, warnings } =
+        discover::discover(&args.paths, &forced, &catalog, config)?;
+    warnings.iter().for_each(|warning| report::warn(warning));
+    if submissions.is_empty() {
+        return Err(nothing_found(&args.paths, &skipped));
+    }
+    let refused: Vec<_> = skipped.iter().filter(|file| file.kind == SkipKind::Refused).collect();
+    refused.iter().for_each(|file| report::warn(&format!("{}: {}", file.path, file.reason)));
+    let least = if refused.is_empty() { Exit::Success } else { Exit::Failure };
+    let submissions = searchable(submissions, &mut skipped)?;
+
+    let plan = Plan {
+        time: args.seconds.0,
+        attempts: args.inputs.map_or(u64::MAX, u64::from),
+        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
+        save: args.save,
+    };
+    let private: Vec<_> = args.paths.iter().chain(&args.json).cloned().collect();
+    args.judge.with_judge(sandbox, config, &catalog, &private, |judge| {
+        let progress = Progress::new();
+        let searched = stress::stress(judge, &submissions, plan, &|event| progress.handle(event))?;
+        let exit = searched.iter().map(exit_for).fold(least, Exit::max);
+        let report = SearchReport {
+            format: REPORT_FORMAT,
+            complete: !interrupt::is_requested(),
+            sandbox: judge.sandbox.level(),
+            seed: plan.seed,
+            results: searched.into_iter().map(|searched| searched.result).collect(),
+            skipped,
+        };
+        if json != Some(Destination::Stdout) {
+            report::print(&report::search::text(&report, Style::of(std::io::stdout(), args.color)));
+        }
+        json.iter().try_for_each(|json| json.write(|out| report::json::write(out, &report)))?;
+        Ok(if exit == Exit::Failure && args.exit_zero { Exit::Success } else { exit })
+    })
+}
+
+/// Moves to `skipped` those whose suite cannot make inputs, unless that would leave none.
+fn searchable(submissions: Vec<Submission>, skipped: &mut Vec<Skipped>) -> Result<Vec<Submission>> {
+    let (mut kept, mut errors) = (Vec::new(), Vec::new());
+    for submission in submissions {
+        match stress::check_searchable(&submission.suite) {
+            Ok(()) => kept.push(submission),
+            Err(error) => {
+                let (path, student) = (submission.path, submission.student);
+                skipped.push(Skipped {
+                    path,
+                    reason: error.to_string(),
+                    kind: SkipKind::Unmatched,
+                    student,
+                });
+                errors.push(error);
+            }
+        }
+    }
+    if kept.is_empty() {
+        return Err(errors.swap_remove(0));
+    }
+    let causes: BTreeSet<_> = errors.iter().map(|error| &error.cause).collect();
+    causes
+        .iter()
+        .for_each(|cause| report::warn(&format!("{cause}, so its submissions are not searched")));
+    Ok(kept)
+}
+
+fn exit_for(Searched { result, fault }: &Searched) -> Exit {
+    match fault {
+        Some(ErrorKind::Input) => Exit::BadInput,
+        Some(ErrorKind::Judge) => Exit::NotJudged,
+        Some(ErrorKind::Interrupted) => Exit::Interrupted,
+        None if result.found.is_some() || result.error.is_some() => Exit::Failure,
+        None => Exit::Success,
+    }
+}
