@@ -95,7 +95,7 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
         .iter()
         .chain(about_suites.collect::<BTreeSet<_>>())
         .for_each(|warning| report::warn(warning));
-    if submissions.is_empty() {
+    if submissions.is_empty() && !interrupt::is_requested() {
         return Err(nothing_found(&args.paths, &skipped));
     }
     if let Some(revision) = &args.changed_since {

@@ -35,6 +35,7 @@ use std::sync::Arc;
 
 use crate::config::Config;
 use crate::model::{Result, Skipped, Submission, Suite};
+use crate::runner::interrupt;
 use crate::suite::Catalog;
 pub use changes::changed_since;
 use context::Context;
@@ -66,6 +67,10 @@ pub fn discover(
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
     let mut earlier = HashSet::new();
     for unit in units {
+        // Half a listing could pair the wrong files, so after Ctrl-C nothing is found.
+        if interrupt::is_requested() {
+            return Ok(Discovery::default());
+        }
         let mut selection = select::select(&context, &unit)?;
         // Arguments may overlap, or name one folder in two ways.
         if paths.len() > 1 {

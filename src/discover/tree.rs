@@ -14,6 +14,7 @@ use walkdir::WalkDir;
 use super::file_kinds::{file_clutter, folder_clutter, is_zip};
 use crate::archive::{Archive, Member, MemberKind};
 use crate::model::SkipKind;
+use crate::runner::interrupt;
 use crate::text;
 
 const MAX_DEPTH: usize = 64;
@@ -112,7 +113,7 @@ impl Folder {
             let name = composed(&name);
             let content = if let Some(reason) = clutter_on_disk(&name, &path) {
                 Content::ignored(reason)
-            } else if closed.contains(&path) {
+            } else if closed.contains(&path) || interrupt::is_requested() {
                 continue;
             } else if depth >= MAX_DEPTH {
                 too_deep()

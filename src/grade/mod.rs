@@ -12,7 +12,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::judge::{Judge, Staged, with_included};
-use crate::model::{ByteSize, Event, Listener, Result, Submission, SubmissionResult};
+use crate::model::{ByteSize, Error, Event, Listener, Result, Submission, SubmissionResult};
+use crate::runner::interrupt;
 use conclusion::Conclusion;
 use exam::Exam;
 use job::Job;
@@ -59,7 +60,10 @@ pub fn grade(
     let readers = if steps > 1 { judge.wanted_jobs() } else { 1 };
     let staged: Vec<Result<Arc<Staged>>> =
         judge.map(readers, &entrants, |_, (submission, exam)| {
-            exam.fault.clone().map_or(Ok(()), Err)?;
+            exam.fault
+                .clone()
+                .or_else(|| interrupt::is_requested().then(Error::interrupted))
+                .map_or(Ok(()), Err)?;
             judge.stage(&with_included(&submission.program, &exam.suite)).map(Arc::new)
         });
 

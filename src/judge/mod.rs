@@ -26,7 +26,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use crate::cache::{Cache, Key};
 use crate::language::Languages;
 use crate::model::{Error, Result};
-use crate::runner::{RunError, Sandbox, WorkerHandle};
+use crate::runner::{RunError, Sandbox, WorkerHandle, interrupt};
 pub use build::{Build, Executable};
 pub use capture::Captured;
 pub use case::{Judged, Trial};
@@ -89,7 +89,10 @@ impl Judge {
         self.toolchains.get(language.into(), || {
             let row = self.languages.get(language);
             let row = row.ok_or_else(|| Error::input(format!("unknown language `{language}`")))?;
-            let toolchain = Toolchain::resolve(row)?;
+            // Ctrl-C reaches the tool that is being asked too, which then seems broken.
+            let toolchain = Toolchain::resolve(row).map_err(|error| {
+                if interrupt::is_requested() { Error::interrupted() } else { error }
+            })?;
             toolchain
                 .build_grants
                 .iter()
