@@ -68,12 +68,15 @@ impl Census<'_> {
     pub fn votes(&self, folder: &Folder) -> Votes {
         let prefix = self.assignment_prefix(folder);
         let is_called_class = is_class_name(&folder.name);
+        let mut names = self.setting.names.iter().chain([&folder.name]);
+        let is_for_problem = names.any(|n| self.context.matcher.of_name(n).is_some());
         let mut votes = Votes::default();
         for child in folder.folders.iter().filter(|child| !self.is_furniture(child)) {
             let name = owner_name(child.name.strip_prefix(prefix).unwrap_or(&child.name));
             match self.look(child, name, !prefix.is_empty()) {
                 Look::Student => votes.students += 1,
                 Look::Unclear | Look::Collection if is_called_class => votes.students += 1,
+                Look::Unclear if is_for_problem && self.has_programs(child) => votes.students += 1,
                 Look::Unclear => {}
                 Look::Collection | Look::Category => votes.repository += 1,
             }
@@ -144,7 +147,6 @@ impl Census<'_> {
             name.len() <= 5 && name.bytes().all(|b| b.is_ascii_digit()) && id.starts_with(digits)
         };
         let has_default = tally.programs > 0 && self.context.default_suite().is_some();
-        let is_in_problem = || self.setting.names.iter().any(|n| matcher.of_name(n).is_some());
         let is_large = tally.programs > MOST_PROGRAMS || known + unknown > MOST_PROBLEMS;
         let is_mostly_unknown = unknown > known + 2 && !has_default;
         if is_suite || is_large || is_mostly_unknown || tally.known.iter().any(is_range_of) {
@@ -153,8 +155,6 @@ impl Census<'_> {
             Look::Student
         } else if words(name).iter().any(|word| word.problem_number().is_some()) {
             Look::Category
-        } else if tally.programs > 0 && is_in_problem() {
-            Look::Student
         } else {
             Look::Unclear
         }

@@ -4,7 +4,14 @@ use crate::language::extension_of;
 
 /// Whether `word` is in a list with spaces between its members.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|member| member == word)
+    let (Some(first), list) = (word.bytes().next(), list.as_bytes()) else { return false };
+    let is_edge = |at: Option<usize>| at.and_then(|at| list.get(at)).is_none_or(|&b| b == b' ');
+    memchr::memchr_iter(first, list).any(|at| {
+        is_edge(at.checked_sub(1))
+            && is_edge(Some(at + word.len()))
+            && list[at..].starts_with(word.as_bytes())
+            && !word.contains(' ')
+    })
 }
 
 fn has_extension(name: &str, list: &str) -> bool {

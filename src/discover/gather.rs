@@ -278,10 +278,10 @@ pub fn program(
     };
     let entry = named(&places[0], shelf.blob(pieces[0].item)?);
     let mut program = Program { language: language.into(), entry, companions: Vec::new() };
-    let mut notes = Vec::new();
+    let (mut notes, mut names) = (Vec::new(), HashSet::from([program.entry.name.clone()]));
     for (piece, place) in pieces.iter().zip(&places).skip(1) {
         match shelf.blob(piece.item).map(|content| named(place, content)) {
-            Ok(file) if program.files().any(|other| other.name == file.name) => {}
+            Ok(file) if !names.insert(file.name.clone()) => {}
             Ok(file) => program.companions.push(file),
             Err(reason) => notes.push(format!("`{}` was left out: {reason}", piece.place)),
         }

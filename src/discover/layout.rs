@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Context;
 use super::arguments::{Setting, Siblings};
 use super::census::{Census, is_class_name, is_packed, owner_name};
-use super::file_kinds::{file_clutter, is_zip};
+use super::file_kinds::{file_clutter, is_zip, stem};
 use super::inventory::{Budget, unpack};
 use super::sites::{self, Upload};
 use super::tree::{Content, File, Folder};
@@ -93,14 +93,15 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     /// `names` ends with the folder's own.
     fn split(&mut self, mut folder: Folder, mut names: Vec<String>) {
-        match self.census.context.config.layout {
-            Layout::Repository => return drop(self.add_ownerless(folder, names)),
-            Layout::Student => {
-                let student = Upload::new(owner_name(&folder.name), None, Site::Folder, "").student;
-                names.pop();
-                return drop(self.add(folder, names, Some(student)));
-            }
-            Layout::Auto | Layout::Class => {}
+        let layout = self.census.context.config.layout;
+        if layout == Layout::Repository {
+            self.add_ownerless(folder, names);
+            return;
+        } else if layout == Layout::Student {
+            let student = Upload::new(owner_name(&folder.name), None, Site::Folder, "").student;
+            names.pop();
+            self.add(folder, names, Some(student));
+            return;
         }
         if is_download(&folder) {
             return self.split_download(folder, names);
@@ -112,32 +113,47 @@ impl Splitter<'_> {
         folder.folders = others;
         // In a class of folders, one student must not pose as others by using a site's names.
         if !downloads.is_empty() && downloads.len() > self.census.votes(&folder).students {
-            for download in downloads {
-                let names = with_name(&names, &download.name);
-                self.split(download, names);
-            }
-            self.add_ownerless(folder, names);
-            return;
+            return self.split_each(downloads, folder, names);
         }
         folder.folders.extend(downloads);
         if let Some(at) = self.wrapped_class(&folder) {
             let inner = folder.folders.remove(at);
-            let inner_names = with_name(&names, &inner.name);
-            self.split(inner, inner_names);
-            self.add_ownerless(folder, names);
+            self.split_each(vec![inner], folder, names);
         } else if self.is_class(&folder) {
             self.split_class(folder, names);
         } else {
-            self.add_ownerless(folder, names);
+            let is_own = self.is_own_repository(&folder);
+            let classes = folder.folders.extract_if(.., |child| self.is_inner_class(child, is_own));
+            self.split_each(classes.collect(), folder, names);
         }
     }
 
-    fn is_class(&self, folder: &Folder) -> bool {
-        let is_own_repository = folder.is_clone
+    /// `children` were taken out of `rest`, and what is left in it belongs to no student.
+    fn split_each(&mut self, children: Vec<Folder>, rest: Folder, names: Vec<String>) {
+        for child in children {
+            let names = with_name(&names, &child.name);
+            self.split(child, names);
+        }
+        self.add_ownerless(rest, names);
+    }
+
+    fn is_own_repository(&self, folder: &Folder) -> bool {
+        folder.is_clone
             && !self.census.context.expects_class()
-            && !folder.folders.iter().any(|child| child.is_clone);
+            && !folder.folders.iter().any(|child| child.is_clone)
+    }
+
+    /// `students/` beside the instructor's own files, or `2240/` with a folder for each student.
+    fn is_inner_class(&self, child: &Folder, in_own_repository: bool) -> bool {
+        let is_problem = || self.census.context.matcher.of_name(&child.name).is_some();
+        child.folders.len() >= 2
+            && (is_class_name(&child.name) || (!in_own_repository && is_problem()))
+            && self.holds_students(child, 2)
+    }
+
+    fn is_class(&self, folder: &Folder) -> bool {
         let is_declared = self.census.context.config.layout == Layout::Class;
-        is_declared || (!is_own_repository && self.census.votes(folder).is_class())
+        is_declared || (!self.is_own_repository(folder) && self.census.votes(folder).is_class())
     }
 
     /// Whether several arguments are students, rather than classes or parts of a repository.
@@ -169,10 +185,9 @@ impl Splitter<'_> {
         let is_class = if is_class_name(&inner.name) {
             self.holds_students(inner, 1)
         } else {
-            let is_own = folder.is_clone && !self.census.context.expects_class();
             let is_student =
                 inner.is_clone || (is_class_name(&folder.name) && !is_zip(&folder.name));
-            !is_own && !is_student && self.holds_students(inner, 2)
+            !self.is_own_repository(folder) && !is_student && self.holds_students(inner, 2)
         };
         is_class.then_some(at)
     }
@@ -191,7 +206,10 @@ impl Splitter<'_> {
         }
         // An archive, a link or a folder that could not be read stands for a student too.
         let is_student = |file: &mut File| match &file.content {
-            Content::Skipped(kind, _) => *kind == SkipKind::Refused,
+            Content::Skipped(kind, _) => {
+                let may_be_folder = stem(&file.name) == file.name && !file.name.contains('/');
+                *kind == SkipKind::Refused && (may_be_folder || is_packed(file))
+            }
             Content::DiskLink(path) => path.is_dir() || is_packed(file),
             _ => is_packed(file),
         };

@@ -16,7 +16,7 @@ use super::{Context, samples};
 use crate::language::{EXECUTABLE, defines_main};
 use crate::model::{Attempt, Result, SkipKind, Skipped, Submission};
 
-const MAX_STUDENT_PROGRAMS: usize = 500;
+const MAX_STUDENT_SOURCES: usize = 1000;
 
 #[derive(Default)]
 pub struct Selection {
@@ -44,11 +44,6 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
             let (aside, used) = (HashMap::new(), HashSet::new());
             selection = Selector { shelf, aside, used }.run()?;
         }
-    }
-    if unit.student.is_some() && selection.found.len() > MAX_STUDENT_PROGRAMS {
-        selection = Selection::default();
-        let reason = format!("a student may hand in {MAX_STUDENT_PROGRAMS} programs at most");
-        selection.skip(unit, &unit.folder.path, SkipKind::Refused, reason);
     }
     Ok(selection)
 }
@@ -81,6 +76,12 @@ impl<'a> Selector<'a> {
             self.drop_by_products(&mut candidates);
         }
         let mut selection = Selection::default();
+        if unit.student.is_some() && candidates.len() > MAX_STUDENT_SOURCES {
+            let reason =
+                format!("a student may hand in {MAX_STUDENT_SOURCES} source files at most");
+            selection.skip(unit, &unit.folder.path, SkipKind::Refused, reason);
+            return Ok(selection);
+        }
         for (candidate, pieces) in self.entries(candidates) {
             self.submit(candidate, &pieces, &mut selection);
         }

@@ -102,7 +102,8 @@ fn blackboard(name: &str, shared: &str) -> Option<Upload> {
 /// The name in a Blackboard receipt, whose first line is `Name: Minsu Kim (kim01)`.
 pub fn name_in_receipt(receipt: &[u8], user: &str) -> Option<String> {
     let text = text::decode(receipt);
-    let (_, person) = text.lines().find(|line| !line.trim().is_empty())?.split_once(':')?;
+    let (_, person) =
+        text.split(['\n', '\r']).find(|line| !line.trim().is_empty())?.split_once(':')?;
     let name = person.trim().strip_suffix(&format!("({user})"))?.trim();
     (!name.is_empty()).then(|| name.into())
 }

@@ -9,7 +9,7 @@ pub fn outline(source: &str, allows_undeclared_calls: bool) -> Outline {
     let mut outline = Outline::default();
     let mut code = String::with_capacity(source.len());
     let mut continued = false;
-    for line in source.split(['\n', '\r']).filter(|line| !line.is_empty()) {
+    for line in source.lines() {
         let directive = line.trim_start().strip_prefix('#');
         if directive.is_none() && !continued {
             code.push_str(line);

@@ -5,6 +5,8 @@ mod go;
 mod java;
 mod modules;
 
+use std::borrow::Cow;
+
 use crate::language::defines_main;
 pub use java::is_standard_type;
 pub use modules::is_standard_module;
@@ -61,6 +63,9 @@ pub fn family(language: &str) -> &str {
 }
 
 pub fn outline(language: &str, name: &str, source: &str) -> Outline {
+    let has_bare_returns = source.contains('\r') && !source.contains('\n');
+    let source =
+        &*if has_bare_returns { Cow::from(source.replace('\r', "\n")) } else { source.into() };
     let mut outline = match family(language) {
         "c" => c::outline(source, language == "c"),
         "java" => java::outline(source),

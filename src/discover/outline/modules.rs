@@ -38,7 +38,7 @@ pub fn is_standard_module(path: &str) -> bool {
 
 pub fn python(source: &str) -> Outline {
     let mut outline = Outline::default();
-    let mut lines = source.split(['\n', '\r']).map(|l| l.split('#').next().unwrap_or_default());
+    let mut lines = source.lines().map(|l| l.split('#').next().unwrap_or_default());
     while let Some(line) = lines.next() {
         let mut line = line.to_owned();
         if line.trim_start().starts_with("from ") && line.contains('(') && !line.contains(')') {

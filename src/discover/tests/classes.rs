@@ -56,6 +56,18 @@ fn nothing_in_a_students_folder_steers_the_grading() {
 }
 
 #[test]
+fn students_may_be_sorted_by_problem_or_stand_beside_the_instructors_files() {
+    let by_problem = Place::with(&[("2240/kim/a.c", C), ("2240/lee/a.c", C), ("2253/a.c", C)]);
+    let expected = ["2240/kim/a.c 2240 by kim", "2240/lee/a.c 2240 by lee", "2253/a.c 2253"];
+    assert_eq!(by_problem.graded(&[""]), expected);
+    let course =
+        Place::with(&[("students/kim/2240.c", C), ("students/lee/2240.c", C), ("2240.c", C)]);
+    let expected =
+        ["2240.c 2240", "students/kim/2240.c 2240 by kim", "students/lee/2240.c 2240 by lee"];
+    assert_eq!(course.graded(&[""]), expected);
+}
+
+#[test]
 fn one_student_cannot_turn_a_class_into_a_repository() {
     for root in ["class", "hw3"] {
         let place = Place::with(&[]);
@@ -166,6 +178,7 @@ fn a_bad_archive_affects_its_student_alone() {
         "all.zip",
         zipped(&[
             ("A_1_assignsubmission_file/../B_2_assignsubmission_file/2253.c", SOURCE),
+            ("../2240.c", SOURCE),
             ("B_2_assignsubmission_file/solution.txt", SOURCE),
             ("B_2_assignsubmission_file/2240.c", b"->solution.txt"),
             ("C_3_assignsubmission_file/2240.c", b"->../B_2_assignsubmission_file/solution.txt"),
@@ -179,6 +192,7 @@ fn a_bad_archive_affects_its_student_alone() {
     let skipped = place.skipped("all.zip");
     let refusals: Vec<&str> =
         skipped.iter().filter_map(|line| Some(line.split_once(" Refused ")?.1)).collect();
+    assert_eq!(skipped[0], "../2240.c Refused: its path leads outside the archive");
     let starts = [
         "A: its path leads outside",
         "C: a link to something other",

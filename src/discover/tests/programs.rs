@@ -123,6 +123,20 @@ fn neighbours_in_a_flat_folder_do_not_travel() {
 }
 
 #[test]
+fn sources_are_read_however_they_were_saved() {
+    let source = "// 자두\n#include \"io.h\"\n// grader: expect=WA\nint main() {}\n";
+    let utf16 = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cp949 = encoding_rs::EUC_KR.encode(source).0.into_owned();
+    let forms =
+        [format!("\u{feff}{source}"), source.replace('\n', "\r\n"), source.replace('\n', "\r")];
+    for saved in forms.map(String::into_bytes).into_iter().chain([utf16, cp949]) {
+        let place = Place::with(&[("io.h", "")]);
+        place.write("2240.c", saved);
+        assert_eq!(place.graded(&[""]), ["2240.c 2240 + io.h expect WA"]);
+    }
+}
+
+#[test]
 fn a_solution_without_main_is_still_graded() {
     assert_eq!(of_student(&[("2240.c", "int mian() {}")], &[]), ["2240.c 2240"]);
     let mut place = Place::with(&[("good.c", C), ("bad.c", "int mian() {}")]);
