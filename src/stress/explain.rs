@@ -22,7 +22,7 @@ const SEARCH_ATTEMPTS: u64 = 64;
 const SEARCH_TIME: Duration = Duration::from_secs(3);
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 /// An input that is still larger than this explains nothing.
-const MAX_BYTES: usize = 16 << 10;
+const MAX_BYTES: usize = 64 << 10;
 
 /// One distinct program on one suite, and the results that are its own.
 struct Task<'a> {

@@ -90,7 +90,19 @@ fn smaller_numbers(text: Arc<Text>) -> impl Iterator<Item = Text> + Send {
             true => format!("-{size}"),
             false => size.to_string(),
         });
-        nearer.chain(positive).map(move |word| text.with_word((line, index), word))
+        nearer.chain(positive).flat_map(move |word| {
+            // A mistake about equal values survives only if they change together.
+            let old = &text.lines[line][index];
+            let later = text.places().filter(|&at| at > (line, index));
+            let twins: Vec<_> = later.filter(|at| text.lines[at.0][at.1] == *old).collect();
+            let alone = text.with_word((line, index), word.clone());
+            let together = (!twins.is_empty()).then(|| {
+                let mut text = alone.clone();
+                twins.iter().for_each(|at| text.lines[at.0][at.1] = word.clone().into_bytes());
+                text
+            });
+            together.into_iter().chain([alone])
+        })
     })
 }
 
@@ -198,6 +210,12 @@ mod tests {
                 && lines[1].iter().any(|word| word.parse().is_ok_and(|n: i64| n < -40))
         };
         assert_eq!(shrunk("6/5 900 -77 3 -2 8", keeps), "1/-41");
+    }
+
+    #[test]
+    fn equal_numbers_stay_equal() {
+        let keeps = |lines: &[Vec<&str>]| lines[0].windows(2).any(|pair| pair[0] == pair[1]);
+        assert_eq!(shrunk("4 58 58 9", keeps), "0 0");
     }
 
     #[test]
