@@ -91,7 +91,11 @@ impl<'a> Gradebook<'a> {
     pub fn contribution(&self, row: &Row, column: usize) -> Option<f64> {
         let max_score = row.counted.get(&column).map_or(0.0, |result| result.max_score);
         let score = row.score(column)?;
-        Some(if max_score > 0.0 { score / max_score * self.columns[column].weight } else { 0.0 })
+        // A score with no maximum is no share of a weight, and must not pass for zero.
+        match max_score > 0.0 {
+            true => Some(score / max_score * self.columns[column].weight),
+            false => (score == 0.0).then_some(0.0),
+        }
     }
 
     /// Names those whose total is left empty, since a sheet does not draw the eye to a gap.
