@@ -3,7 +3,6 @@
 mod toml_file;
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -81,11 +80,8 @@ impl Config {
         let Some(path) = explicit.map(Path::to_path_buf).or_else(nearest) else {
             return Self::parse(here, TomlFile::default());
         };
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(&path).and_then(|f| f.take(2 << 20).read_to_end(&mut bytes));
-        read.map_err(Error::reading(&path))?;
         let folder = here.join(&path).parent().map_or(here.clone(), Path::to_path_buf);
-        Self::parse(folder.canonicalize().unwrap_or(folder), TomlFile::new(&path, &bytes)?)
+        Self::parse(folder.canonicalize().unwrap_or(folder), TomlFile::read(&path, &path)?)
     }
 
     pub fn parse(root: PathBuf, file: TomlFile) -> Result<Self> {

@@ -1,5 +1,7 @@
 //! Reads a TOML file so that every mistake gets its file, line and nearest right spelling.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -28,6 +30,15 @@ impl TomlFile {
     /// None when there is no file.
     pub fn path(&self) -> Option<&Path> {
         Some(self.path.as_path()).filter(|path| !path.as_os_str().is_empty())
+    }
+
+    /// Messages call the file `shown`.
+    pub fn read(path: &Path, shown: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|f| f.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(Error::reading(shown))?;
+        Self::new(shown, &bytes)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

@@ -1,7 +1,6 @@
 //! Knows which suites there are, and loads each one when it is first asked for.
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,10 +12,10 @@ use super::order::natural_order;
 use super::programs::Programs;
 use super::settings::{self, Settings};
 use super::tree::{self, EMBEDDED, Tree};
-use super::{Demand, groups, layout, package, plain};
+use super::{Demand, groups, layout, plain};
 use crate::config::{Config, TomlFile};
 use crate::language::Languages;
-use crate::model::{Allowances, Blob, ByteSize, Error, NamedFile, Origin, Result, Suite};
+use crate::model::{Allowances, ByteSize, Error, NamedFile, Origin, Result, Suite};
 use crate::{archive, text};
 
 /// Replacements for a suite's base limits.
@@ -39,7 +38,6 @@ impl Overrides {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub id: String,
-    pub title: Option<String>,
     pub aliases: Vec<String>,
     pub origin: Origin,
     settings: Arc<Settings>,
@@ -150,9 +148,8 @@ impl Catalog {
             // A zip is opened only when it is needed.
             Origin::Archive(_) | Origin::Samples => Settings::default(),
         };
-        let title = settings.keys.title.clone().or_else(|| package_title(&origin));
         let aliases = settings.keys.aliases.clone();
-        Ok(Entry { id, title, aliases, origin, settings: Arc::new(settings) })
+        Ok(Entry { id, aliases, origin, settings: Arc::new(settings) })
     }
 
     fn settings_in(&self, folder: &Path, shown: &Path) -> Result<Settings> {
@@ -160,10 +157,7 @@ impl Catalog {
         if !path.is_file() {
             return Ok(Settings::default());
         }
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(&path).and_then(|f| f.take(2 << 20).read_to_end(&mut bytes));
-        read.map_err(Error::reading(&path))?;
-        Settings::parse(TomlFile::new(&shown.join(settings::FILE_NAME), &bytes)?, &self.languages)
+        Settings::parse(TomlFile::read(&path, &shown.join(settings::FILE_NAME))?, &self.languages)
     }
 
     /// An id wins over a folder of the same name, which may well hold solutions to that problem.
@@ -218,13 +212,6 @@ impl Catalog {
             _ => root,
         })
     }
-}
-
-fn package_title(origin: &Origin) -> Option<String> {
-    let Origin::Folder(folder) = origin else { return None };
-    let path = Some(folder.join(package::FILE_NAME)).filter(|path| path.is_file())?;
-    let file = NamedFile { name: package::FILE_NAME.into(), content: Blob::file(path) };
-    package::title(&Tree::new(folder.clone(), vec![file]))
 }
 
 fn embedded(id: &str) -> tree::EmbeddedFiles {

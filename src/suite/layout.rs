@@ -122,9 +122,7 @@ fn read_name(name: &str) -> Option<Reading> {
     let by_number = (extension.is_empty() && is_number(stem)).then_some(Role::Input);
     let role = by_extension.or(by_word.map(|word| word.0)).or(by_folder).or(by_number)?;
     let rest = match by_word {
-        Some((_, before, after)) if before.is_empty() => {
-            after.trim_start_matches(SEPARATORS).into()
-        }
+        Some((_, "", after)) => after.trim_start_matches(SEPARATORS).into(),
         Some((_, before, after)) => format!("{}{after}", before.trim_end_matches(SEPARATORS)),
         None => stem.to_owned(),
     };

@@ -21,7 +21,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::model::{ByteSize, Group, Limits, Member, Result, Suite};
-pub use catalog::{Catalog, Entry, Overrides, shown};
+pub use catalog::{Catalog, Overrides, shown};
 pub use layout::answer_name;
 use programs::Programs;
 use settings::Settings;

@@ -54,8 +54,8 @@ pub fn verify(
     gap: Option<Error>,
     listener: Listener,
 ) -> Result<Verification> {
-    let mut found = Verification::default();
-    found.warnings = [&suite.warnings[..], &suite.unchecked].concat();
+    let warnings = [&suite.warnings[..], &suite.unchecked].concat();
+    let mut found = Verification { warnings, ..Verification::default() };
     let data = found.check_data(judge, suite, listener);
     found.absorb(data)?;
     match gap {

@@ -120,6 +120,9 @@ fn each_way_an_exchange_ends_is_charged_to_the_side_at_fault() {
             if (m == -2) abort();
             return m == -3 ? 9 : m == 2 * n ? {accepted} : {wrong};"#
         );
+        // Waiting out the wall clock is slow, and the same in both conventions.
+        let is_run = |name: &str| kind == "icpc" || !name.starts_with("never");
+        let programs: Vec<_> = programs.into_iter().filter(|(name, _)| is_run(name)).collect();
         let report = grade(&format!("kind = '{kind}'\ninteractive = true"), &interactor, &programs);
         expect(&report, "right", "AC", json!(100));
         assert_eq!(expect(&report, "wrong", "WA", json!(0))["transcript"]["text"], "< 7\n> 15\n");
@@ -129,7 +132,7 @@ fn each_way_an_exchange_ends_is_charged_to_the_side_at_fault() {
             ("TLE", &["never-flushes", "never-reads", "spins"]),
         ];
         for (verdict, names) in by_verdict {
-            for name in names {
+            for name in names.iter().filter(|name| is_run(name)) {
                 expect(&report, name, verdict, json!(0));
             }
         }

@@ -10,7 +10,7 @@ mod tests;
 mod yaml;
 
 use super::programs::Programs;
-use super::tree::{Tree, split_name};
+use super::tree::split_name;
 use crate::language::extension_of;
 use crate::model::{
     Checker, CheckerProgram, Comparison, Convention, Result, Suite, TokenRules, Tool, Validator,
@@ -18,11 +18,6 @@ use crate::model::{
 use problem::{Problem, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
-
-/// The problem's name. A mistake in the file waits until the package is loaded.
-pub fn title(tree: &Tree) -> Option<String> {
-    problem::title(&yaml::read(tree, FILE_NAME).ok()??)
-}
 
 /// Fills in `suite`, and returns false when the tree is no package.
 pub fn read(suite: &mut Suite, programs: Programs) -> Result<bool> {

@@ -54,7 +54,7 @@ enum Trait {
     Scores,
 }
 
-pub fn title(root: &Node) -> Option<String> {
+fn title(root: &Node) -> Option<String> {
     let name = root.get("name")?;
     let first = || name.entries().ok()?.first().map(|entry| &entry.1);
     name.get("en").or_else(first).unwrap_or(name).text().ok().map(String::from)
