@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// A module may use those after it.
-const ORDER: &str = "cli verify generate stress grade judge discover suite report runner reference \
+const ORDER: &str = "cli verify stress generate grade judge discover suite report runner reference \
                      config language cache compare score archive text model";
 
 /// The modules that `source` reaches through `crate::`, braces included.
