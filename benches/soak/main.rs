@@ -111,7 +111,7 @@ fn prepare(submissions: usize) -> Folder {
         folder.write_case(&format!("suite/{case}"), input, format!("{}\n", 2 * case));
     }
     for student in 0..submissions {
-        let (name, source) = match student % 10 {
+        let (name, source) = match student % 25 {
             1 => ("mixed.py", include_str!("../programs/mixed.py")),
             _ => ("mixed.c", include_str!("../programs/mixed.c")),
         };
