@@ -4,9 +4,10 @@
 int main(void) {
     int seconds, moves, best[32] = {0};
     if (scanf("%d %d", &seconds, &moves) != 2) return 1;
-    unsigned long long hash = seconds * 31 + moves;
-    for (int tree; seconds-- && scanf("%d", &tree) == 1;) {
-        hash = (hash ^ hash >> 29 ^ tree) * 0x9E3779B97F4A7C15ull;
+    /* Of the first 20 plums alone, so that a failing input can be shrunk as a real one can. */
+    unsigned long long hash = 0;
+    for (int tree, plum = 0; plum < seconds && scanf("%d", &tree) == 1; plum++) {
+        if (plum < 20) hash = (hash ^ hash >> 29 ^ tree) * 0x9E3779B97F4A7C15ull;
         for (int used = moves; used >= 0; used--) {
             if (used && best[used - 1] > best[used]) best[used] = best[used - 1];
             best[used] += used % 2 + 1 == tree;

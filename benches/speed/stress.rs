@@ -19,7 +19,10 @@ pub fn measure(options: &Options) {
     let folder = &tiny::prepare(cases);
     let (source, rarity) = (include_str!("../programs/plums.c"), options.common.scaled(RARITY));
     folder.write("right.c", source.replace("SLIP", "0"));
-    folder.write("slip.c", source.replace("SLIP", &format!("(hash >> 20) % {rarity} == 0")));
+    folder.write(
+        "slip.c",
+        source.replace("SLIP", &format!("seconds >= 20 && (hash >> 20) % {rarity} == 0")),
+    );
     let search = |file: &str, seconds: usize, seed: usize| {
         let words =
             format!("stress {file} --suite 2240 -j {JOBS} --seconds {seconds} --seed {seed}");
