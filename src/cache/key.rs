@@ -36,10 +36,6 @@ impl KeyBuilder {
         builder
     }
 
-    pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.ingredient(b'b', bytes)
-    }
-
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.ingredient(b't', text.as_bytes())
     }

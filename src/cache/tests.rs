@@ -39,13 +39,12 @@ fn keys_tell_every_list_of_ingredients_apart() {
         KeyBuilder::new("other").finish(),
         new().text("").finish(),
         new().text("ab").finish(),
-        new().bytes(b"ab").finish(),
         new().text("a").text("b").finish(),
         new().text("ab").text("").finish(),
         new().number(0).finish(),
-        new().bytes(&[0; 8]).finish(),
-        new().key(&key(1)).finish(),
-        new().bytes(&key(1).0).finish(),
+        new().text(&"\0".repeat(8)).finish(),
+        new().key(&Key([b'a'; 32])).finish(),
+        new().text(&"a".repeat(32)).finish(),
     ];
     assert_eq!(BTreeSet::from(keys).len(), keys.len());
 }

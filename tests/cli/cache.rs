@@ -208,8 +208,15 @@ fn graders_at_once_share_a_cache() {
     assert_eq!(cached(&run(&project, &[])), [true; 2]);
 }
 
-/// Whether a process below `root` is in a sleep of its own asking, which only a slow case is.
-fn has_sleeping_program(root: u32) -> bool {
+/// Waits, for a minute or more, until a program below `grader` has named itself `slow-case`.
+fn reaches_slow_case(grader: u32) -> bool {
+    (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        has_slow_case(grader)
+    })
+}
+
+fn has_slow_case(root: u32) -> bool {
     let status = |id: u32| fs::read_to_string(format!("/proc/{id}/status")).ok();
     let parent = |id: &u32| {
         status(*id)?.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok())
@@ -229,13 +236,10 @@ fn an_interrupted_run_resumes() {
     project.write("suites/double/suite.toml", "time_limit = 60");
     let mut command = project.command(&["run", "-j1", "--json", "-"]);
     let child = command.args(CLASS).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let waited = (0..6000).find(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        has_sleeping_program(child.id())
-    });
+    let reached = reaches_slow_case(child.id());
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((waited.is_some(), output.status.code()), (true, Some(130)));
+    assert_eq!((reached, output.status.code()), (true, Some(130)));
     let interrupted: Value = serde_json::from_slice(&output.stdout).unwrap();
 
     let resumed = run(project.write("suites/double/4.in", "4\n"), &[]);
@@ -252,13 +256,10 @@ fn a_killed_run_keeps_the_submissions_that_it_finished() {
     project.write("class/zed/main.c", sleeper).write("suites/double/suite.toml", "time_limit = 60");
     let mut command = project.command(&["run", "-j1"]);
     let mut child = command.args(CLASS).stdout(Stdio::null()).spawn().unwrap();
-    let waited = (0..6000).find(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        has_sleeping_program(child.id())
-    });
+    let reached = reaches_slow_case(child.id());
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(waited.is_some());
+    assert!(reached);
     fs::remove_dir_all(project.path("class/zed")).unwrap();
     let resumed = run(&project, &[]);
     assert_eq!((verdicts(&resumed), cached(&resumed)), (vec!["AC", "WA"], vec![true; 2]));
