@@ -75,7 +75,7 @@ fn suite_key(suite: &Suite) -> Result<Key> {
                 "{:?}",
                 (checker.convention, checker.interactive, checker.max_passes)
             ));
-            add_files(&mut key, checker.program.files())?;
+            add_files(&mut key, checker.programs().flat_map(|program| program.files()))?;
         }
     }
     for case in &suite.cases {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::with_time_limit;
-use crate::cache::Key;
+use crate::cache::{Key, KeyBuilder};
 use crate::judge::{Check, Judge, Lane, Material};
 use crate::model::{Checker, Error, Listener, Origin, Result, Suite};
 
@@ -43,7 +43,11 @@ impl Exam {
         let checker = self.checker_key.get_or_init(|| match &self.suite.checker {
             Checker::Compare(_) => Ok(None),
             Checker::Program(checker) => {
-                judge.stage(&checker.program).map(|staged| Some(staged.key))
+                let mut key = KeyBuilder::new("checker");
+                for program in checker.programs() {
+                    key.key(&judge.stage(program)?.key);
+                }
+                Ok(Some(key.finish()))
             }
         });
         let make = || {

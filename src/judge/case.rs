@@ -77,7 +77,7 @@ impl Lane<'_> {
             Check::Compare(comparison) => {
                 self.run_and_compare(trial, trial.case.comparison.unwrap_or(*comparison))
             }
-            Check::Program(checker, executable) => self.run_passes(trial, checker, executable),
+            Check::Program(checker, executable, _) => self.run_passes(trial, checker, executable),
         }
     }
 

@@ -16,6 +16,7 @@ use crate::runner::bundle::{self, Bundle};
 use crate::runner::{Facts, Finished, Launch, RunError, Stdin};
 
 const FEEDBACK: &str = "feedback";
+const RESULT: &str = "result";
 const NEXT_PASS: &str = "nextpass.in";
 
 /// The files that a checker left in its feedback folder.
@@ -25,7 +26,8 @@ pub(super) type Feedback = BTreeMap<String, Blob>;
 #[derive(Clone)]
 pub enum Check {
     Compare(Comparison),
-    Program(CheckerProgram, Arc<Executable>),
+    /// The last part judges the result file of an interactor that accepted.
+    Program(CheckerProgram, Arc<Executable>, Option<Arc<Executable>>),
 }
 
 impl Lane<'_> {
@@ -34,7 +36,9 @@ impl Lane<'_> {
             Checker::Compare(comparison) => Ok(Check::Compare(*comparison)),
             Checker::Program(checker) => {
                 let role = if checker.interactive { "interactor" } else { "checker" };
-                Ok(Check::Program(checker.clone(), self.build_tool(&checker.program, role)?))
+                let last = checker.result_checker.as_ref().map(|p| self.build_tool(p, "checker"));
+                let first = self.build_tool(&checker.program, role)?;
+                Ok(Check::Program(checker.clone(), first, last.transpose()?))
             }
         }
     }
@@ -86,7 +90,9 @@ impl<'a> Pass<'a> {
     }
 
     pub fn launch(&self, files: &'a Bundle) -> Launch<'a> {
+        let result = format!("{FEEDBACK}/{RESULT}");
         let fixed = match self.checker.convention {
+            Convention::Testlib if self.checker.interactive => ["input", &result, "answer"],
             Convention::Testlib => ["input", "output", "answer"],
             Convention::Icpc => ["input", "answer", "feedback/"],
         };
@@ -137,7 +143,7 @@ impl Lane<'_> {
                     (Verdict::WrongAnswer, found.message)
                 }))
             }
-            Check::Program(checker, executable) => {
+            Check::Program(checker, executable, _) => {
                 let run = |lane: &mut Self| {
                     lane.run_checker(&mut Pass::new(checker, executable, case, material), output)
                 };
@@ -162,6 +168,22 @@ impl Lane<'_> {
                 true => self.interact(trial, &mut pass)?,
                 false => self.run_and_check(trial, &mut pass)?,
             };
+            if let (Check::Program(.., Some(last)), Verdict::Accepted) =
+                (trial.check, outcome.verdict)
+            {
+                let result = pass.feedback.remove(RESULT).unwrap_or(Blob::Embedded(b""));
+                let checker = CheckerProgram { interactive: false, ..checker.clone() };
+                let mut pass = Pass::new(&checker, last, trial.case, trial.material);
+                let (ruling, crowded) = self.run_checker(&mut pass, &result)?;
+                outcome.apply(Ruling {
+                    award: ruling
+                        .award
+                        .or(outcome.award.filter(|_| ruling.verdict == Verdict::Accepted)),
+                    ..ruling
+                });
+                outcome.facts.crowded |= crowded;
+                outcome.detail.transcript.take_if(|_| !outcome.verdict.is_failure());
+            }
             // Limits hold for each pass, so the report shows the heaviest.
             if let Some(earlier) = heaviest {
                 outcome.facts.cpu = outcome.facts.cpu.max(earlier.cpu);

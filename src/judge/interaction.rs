@@ -42,7 +42,8 @@ impl Lane<'_> {
                 Some("Flush standard output after each line, and read each reply.".into());
         }
         outcome.facts.crowded |= interactor.facts.crowded;
-        outcome.detail.transcript = outcome.verdict.is_failure().then(|| transcript.excerpt());
+        let may_fail = outcome.verdict.is_failure() || pass.checker.result_checker.is_some();
+        outcome.detail.transcript = may_fail.then(|| transcript.excerpt());
         Ok(outcome)
     }
 }

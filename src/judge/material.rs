@@ -96,6 +96,7 @@ impl Judge {
                 max_passes,
                 limits,
                 program: _,
+                result_checker: _,
             }) => {
                 format!("{:?}", (convention, interactive, max_passes, limits, checker))
             }

@@ -141,6 +141,14 @@ pub struct CheckerProgram {
     /// Above 1, the checker may ask for another pass by writing `nextpass.in`.
     pub max_passes: u32,
     pub limits: Limits,
+    /// Has the last word on the result file of a testlib interactor that accepted.
+    pub result_checker: Option<Program>,
+}
+
+impl CheckerProgram {
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        std::iter::once(&self.program).chain(&self.result_checker)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

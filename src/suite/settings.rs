@@ -47,6 +47,7 @@ pub struct CheckerTable {
     pub program: Option<Spanned<String>>,
     pub args: Option<Spanned<Vec<Argument>>>,
     pub interactive: Option<Spanned<bool>>,
+    pub interactor: Option<Spanned<String>>,
     pub passes: Option<Spanned<u32>>,
     pub full_score: Option<Spanned<f64>>,
 }
@@ -187,6 +188,13 @@ impl Settings {
         self.require(&table.program, |_| runs, &needs_program("program"))?;
         self.require(&table.args, |_| runs, &needs_program("args"))?;
         self.require(&table.interactive, |&on| runs || !on, &needs_program("interactive"))?;
+        self.require(
+            &table.interactor,
+            |_| kind == Testlib,
+            "`interactor` needs kind = \"testlib\"",
+        )?;
+        let agrees = |&on: &bool| on || table.interactor.is_none();
+        self.require(&table.interactive, agrees, "a suite with an `interactor` is interactive")?;
         self.require(&table.full_score, |_| runs, &needs_program("full_score"))?;
         let positive = |score: &f64| score.is_finite() && *score > 0.0;
         self.require(&table.full_score, positive, "`full_score` must be above 0")?;

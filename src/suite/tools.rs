@@ -85,10 +85,13 @@ impl Reader<'_> {
         let kind = table.kind();
         if let Some(name) = &table.program {
             let is_icpc = kind == CheckerKind::Icpc;
+            let result_checker =
+                table.interactor.as_ref().map(|_| self.program(name)).transpose()?;
             return Ok(Checker::Program(CheckerProgram {
-                program: self.program(name)?,
+                program: self.program(table.interactor.as_ref().unwrap_or(name))?,
                 convention: if is_icpc { Convention::Icpc } else { Convention::Testlib },
-                interactive: value(&table.interactive).unwrap_or(false),
+                interactive: value(&table.interactive).unwrap_or(result_checker.is_some()),
+                result_checker,
                 max_passes: value(&table.passes).unwrap_or(1),
                 limits: super::CHECKER_LIMITS,
             }));

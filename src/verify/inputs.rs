@@ -84,7 +84,7 @@ fn misjudgement(
         }
     };
     let (check, material) = (lane.prepare_check(suite)?, lane.judge.material(suite, case)?);
-    if matches!(&check, Check::Program(checker, _) if checker.interactive) {
+    if matches!(&check, Check::Program(checker, ..) if checker.interactive) {
         return Ok(Some(format!("{name} gives an output, but the problem is interactive")));
     }
     let output = lane.judge.clean(output, suite.normalize)?;

@@ -142,6 +142,33 @@ fn each_way_an_exchange_ends_is_charged_to_the_side_at_fault() {
 }
 
 #[test]
+fn a_checker_has_the_last_word_on_what_a_testlib_interactor_wrote_down() {
+    let interactor =
+        r#"if (scanf("%ld", &n) != 1) return 1; fprintf(fopen(argv[2], "w"), "%ld", n);"#;
+    let checker = |slack| {
+        format!(
+            r#"fscanf(fopen(argv[2], "r"), "%ld", &n); fscanf(fopen(argv[3], "r"), "%ld", &m); return labs(n - m) > {slack};"#
+        )
+    };
+    let project = Project::new();
+    project.write(
+        "s/suite.toml",
+        "[checker]\nkind = 'testlib'\ninteractor = 'talk.c'\nprogram = 'check.c'",
+    );
+    project.write("s/talk.c", c_program(interactor)).write("s/1.in", "").write("s/1.ans", "14\n");
+    project.write("class/right/main.c", c_program(r#"puts("14");"#));
+    project.write("class/near/main.c", c_program(r#"puts("15");"#));
+    for (slack, verdict, score) in [(0, "WA", 0), (1, "AC", 100)] {
+        let report = project
+            .write("s/check.c", c_program(&checker(slack)))
+            .report(&["--suite", "s", "class"]);
+        expect(&report, "right", "AC", json!(100));
+        let transcript = &expect(&report, "near", verdict, json!(score))["transcript"]["text"];
+        assert_eq!(transcript.as_str(), (verdict == "WA").then_some("> 15\n"));
+    }
+}
+
+#[test]
 fn a_multi_pass_checker_feeds_a_fresh_run_and_keeps_its_own_files() {
     let checker = r#"
         char next[4096], mark[4096];

@@ -88,6 +88,7 @@ fn checker(programs: Programs, problem: &Problem, suite: &mut Suite) -> Result<C
             interactive: problem.interactive,
             max_passes: problem.passes,
             limits: problem.checker_limits,
+            result_checker: None,
         })),
         _ => {
             Err(tree.error("output_validators", "more than one output validator is not supported"))
