@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Coverage, grade};
 use crate::judge::Judge;
-use crate::model::{DerivedTimeLimit, Error, Event, Listener, Result, Suite, Verdict};
+use crate::model::{DerivedTimeLimit, Error, Event, Group, Listener, Result, Suite, Verdict};
 
 /// The suite with its real time limit, which may take a run of its own solutions to find.
 pub fn with_time_limit(
@@ -15,13 +15,17 @@ pub fn with_time_limit(
 ) -> Result<Arc<Suite>> {
     let Some(rule) = suite.derived_time_limit else { return Ok(suite.clone()) };
     let capped = Arc::new(Suite { derived_time_limit: None, ..Suite::clone(suite) });
-    let pacers = suite
-        .solutions
-        .iter()
-        .filter(|solution| solution.sets_time_limit)
-        .map(|solution| solution.as_submission(&capped));
+    let only = |cases: &[usize]| match cases.len() == suite.cases.len() {
+        true => capped.clone(),
+        false => {
+            let cases = cases.iter().map(|&index| suite.cases[index].clone()).collect();
+            Arc::new(Suite { cases, scoring: Group::default(), ..Suite::clone(&capped) })
+        }
+    };
+    let pacers = suite.solutions.iter().filter(|solution| !solution.timed_cases.is_empty());
+    let pacers = pacers.map(|solution| solution.as_submission(&only(&solution.timed_cases)));
     let mut slowest_ms = None::<f64>;
-    for result in grade(judge, &pacers.collect::<Vec<_>>(), Coverage::Needed, listener) {
+    for result in grade(judge, &pacers.collect::<Vec<_>>(), Coverage::Everything, listener) {
         match result.verdict {
             Verdict::Skipped => return Err(Error::interrupted()),
             Verdict::JudgeError | Verdict::CompileError | Verdict::TimeLimit => {

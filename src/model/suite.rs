@@ -312,8 +312,8 @@ pub struct LabelledSolution {
     pub name: String,
     pub program: Program,
     pub expectations: Vec<Expectation>,
-    /// Whether a derived time limit must leave room for it.
-    pub sets_time_limit: bool,
+    /// The cases on which a derived time limit must leave room for it, as sorted indices.
+    pub timed_cases: Vec<usize>,
 }
 
 impl LabelledSolution {

@@ -25,14 +25,14 @@ pub fn add(
     name: &str,
     stated: Stated,
     expectations: Vec<Expectation>,
-    sets_time_limit: bool,
+    timed_cases: Vec<usize>,
 ) {
     let path = format!("{FOLDER}/{name}");
     let cause = match programs.read(&path, stated) {
         Ok(_) if expectations.is_empty() => "its folder names no verdict".into(),
         Ok(program) => {
             let name = name.into();
-            let solution = LabelledSolution { name, program, expectations, sets_time_limit };
+            let solution = LabelledSolution { name, program, expectations, timed_cases };
             return suite.solutions.push(solution);
         }
         Err(error) => error.cause,
@@ -45,7 +45,7 @@ pub fn read(suite: &mut Suite, programs: Programs) {
     for name in names(programs.tree) {
         let label = split_name(name).0;
         let expectations = by_first_failure(label, suite).into_iter().collect();
-        add(suite, programs, name, Stated::default(), expectations, label == "accepted");
+        add(suite, programs, name, Stated::default(), expectations, Vec::new());
     }
 }
 

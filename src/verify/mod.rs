@@ -133,7 +133,7 @@ impl Verification {
         let timed = with_time_limit(judge, suite, listener);
         let capped = || Arc::new(Suite { derived_time_limit: None, ..Suite::clone(suite) });
         let suite = timed.clone().unwrap_or_else(|_| capped());
-        let wanted = solutions.iter().filter(|solution| timed.is_ok() || solution.sets_time_limit);
+        let wanted = solutions.iter().filter(|solution| timed.is_ok() || solution.is_accepted());
         for (solution, result) in run(judge, &suite, wanted.collect(), listener) {
             self.enter(&suite, solution, result);
         }
@@ -195,7 +195,7 @@ fn unproven_reference(suite: &Suite) -> Option<LabelledSolution> {
             permitted: vec![Verdict::Accepted],
             ..Expectation::default()
         }],
-        sets_time_limit: false,
+        timed_cases: Vec::new(),
     })
 }
 

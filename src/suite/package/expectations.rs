@@ -1,5 +1,6 @@
 //! What a package's own solutions should get: by their folders, and by `submissions.yaml`.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -47,9 +48,10 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
             stated.language = text("language")?.map(super::language_id).or(stated.language);
             stated.entry = text("entrypoint")?.or(stated.entry);
         }
-        let sets_time_limit = rules.iter().any(Rule::sets_time_limit);
+        let timed = rules.iter().flat_map(|rule| rule.timed_cases(suite.cases.len()));
+        let timed_cases = BTreeSet::from_iter(timed).into_iter().collect();
         let expectations = rules.into_iter().map(|rule| rule.expectation).collect();
-        solutions::add(suite, programs, name, stated, expectations, sets_time_limit);
+        solutions::add(suite, programs, name, stated, expectations, timed_cases);
     }
     Ok(())
 }
@@ -88,10 +90,14 @@ impl Rule {
         Ok(())
     }
 
-    fn sets_time_limit(&self) -> bool {
+    fn timed_cases(&self, count: usize) -> Vec<usize> {
         let Expectation { scope, permitted, lenient, .. } = &self.expectation;
         let never_slow = !permitted.is_empty() && !permitted.contains(&TimeLimit) && !lenient;
-        never_slow && scope.is_none() && !self.opted_out
+        match scope {
+            _ if !never_slow || self.opted_out => Vec::new(),
+            Some(scope) => scope.cases.clone(),
+            None => (0..count).collect(),
+        }
     }
 }
 

@@ -103,7 +103,7 @@ fn current_groups_score_and_require_each_other() {
 fn submissions_yaml_changes_a_folders_rule_or_adds_to_it() {
     let files = [
         "submissions/submissions.yaml=wrong_answer: {permitted: [WA, TLE]}\n\
-         '*/{x,y}.py':\n  secret/b: {required: [AC]}\naccepted/*: {language: python3}",
+         '*/{x,y}.py':\n  sample: {use_for_time_limit: lower}\n  secret/b: {required: [AC]}\naccepted/*: {language: python3}",
         "submissions/wrong_answer/x.py",
         "submissions/accepted/z.txt",
         "submissions/accepted/old.php",
@@ -113,7 +113,7 @@ fn submissions_yaml_changes_a_folders_rule_or_adds_to_it() {
     assert_eq!(wrong.expectations[0].permitted, [Verdict::WrongAnswer, Verdict::TimeLimit]);
     assert_eq!(wrong.expectations[0].required, [Verdict::WrongAnswer]);
     assert_eq!(wrong.expectations.last().unwrap().scope.as_ref().unwrap().cases, [3, 4]);
-    assert!(!wrong.sets_time_limit && suite.solutions[1].sets_time_limit);
+    assert_eq!((&wrong.timed_cases[..], suite.solutions[1].timed_cases.len()), (&[0][..], 5));
     assert_eq!(suite.solutions[1].program.language, "python");
 }
 
