@@ -61,6 +61,11 @@ pub fn converse(
                 left_first.get_or_insert(side.speaker);
             }
         }
+        let was_stopped = program.run.facts().is_some_and(|facts| facts.stopped.is_some());
+        if was_stopped && left_first == Some(Speaker::Program) {
+            // A slow interactor could take minutes over a flood that no longer matters.
+            program.listener = None;
+        }
         let verdict_is_in =
             interactor.run.is_over() && interactor.run.facts().is_none_or(&is_final);
         if verdict_is_in && left_first == Some(Speaker::Interactor) {
