@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::language::{Languages, extension_of};
 use crate::model::{Assignment, Error, Report, Result, SkipKind, Skipped};
 use crate::report::terminal::{self, View};
 use crate::report::{self, ColorChoice, Destination, Gradebook, Roster, Style};
@@ -100,10 +101,23 @@ impl OutputArgs {
             if self.roster.as_ref().is_some_and(|roster| destination.replaces(roster)) {
                 return Err(refuse("the report would replace the roster"));
             }
+            if is_graded_material(path) {
+                let cause = "the report would replace a program, an archive or a suite's file";
+                return Err(refuse(cause));
+            }
             files.push((format, destination));
         }
         Ok(Outputs { args: self.clone(), files, feedback_folder, roster })
     }
+}
+
+/// `grader run --csv week3.zip`, with the report's name forgotten, must not cost the download.
+fn is_graded_material(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 7] = ["zip", "kpp", "toml", "yaml", "in", "ans", "h"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.is_file()
+        && (extension_of(&name).is_some_and(|extension| EXTENSIONS.contains(&&*extension))
+            || Languages::builtin().for_name(&name).is_some())
 }
 
 impl Outputs {

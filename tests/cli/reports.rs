@@ -10,7 +10,10 @@ const RIGHT: &str = "#!/bin/sh\nread n; echo $((2 * n))\n";
 fn a_bad_destination_stops_the_run_before_it_starts() {
     let project = Project::new();
     project.doubling_suite("double", 1).write("double.sh", RIGHT).write("list.csv", "Name\nKim\n");
-    let cases: [(&[&str], &str); 8] = [
+    project.write("week3.zip", "download").write("main.c", "source");
+    let cases: [(&[&str], &str); 10] = [
+        (&["--csv", "week3.zip"], "week3.zip: the report would replace"),
+        (&["--json", "main.c"], "main.c: the report would replace"),
         (
             &["--json", "absent/out.json"],
             "absent/out.json: cannot write: its folder does not exist",
