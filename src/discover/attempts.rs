@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::file_kinds::{is_among, is_main_name};
+use super::file_kinds::{is_among, is_build_folder, is_main_name};
 use super::places::split;
 use super::words::words;
 use crate::model::{Student, Submission};
@@ -40,6 +40,10 @@ impl Standing {
         is_main_name(split(&self.place).1)
     }
 
+    fn is_in_build_folder(&self) -> bool {
+        split(&self.place).0.split('/').any(is_build_folder)
+    }
+
     fn version(&self, suite: &str) -> Vec<u64> {
         let own: Vec<u64> = words(suite).iter().filter_map(|word| word.number).collect();
         words(&self.place).iter().filter_map(|w| w.number).filter(|n| !own.contains(n)).collect()
@@ -51,12 +55,13 @@ fn compare(a: &Standing, b: &Standing, suite: &str, timed: bool) -> (Ordering, &
     const OLD: &str = "old backup bak draft prev previous";
     const NEW: &str = "final new fixed latest resubmit 최종 수정";
     let is_ours = |s: &Standing| s.fit != Fit::OtherProblem;
-    let criteria: [(&dyn Fn() -> Ordering, &str); 10] = [
+    let criteria: [(&dyn Fn() -> Ordering, &str); 11] = [
         (&|| is_ours(a).cmp(&is_ours(b)), "the other is named for another problem"),
         (&|| a.stamp.cmp(&b.stamp), "it is from the latest attempt"),
         (&|| a.runnable.cmp(&b.runnable), "the other has no entry point"),
         (&|| b.has_word(OLD).cmp(&a.has_word(OLD)), "the other is named as an old version"),
         (&|| a.fit.cmp(&b.fit), "it is the one named for the problem"),
+        (&|| b.is_in_build_folder().cmp(&a.is_in_build_folder()), "the other is in a build folder"),
         (&|| a.is_main().cmp(&b.is_main()), "it is named as the main file"),
         (&|| a.sequence.cmp(&b.sequence), "it is the latest upload"),
         (

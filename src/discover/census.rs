@@ -9,7 +9,7 @@ use super::file_kinds::{file_clutter, is_among, is_document, is_other_archive, i
 use super::matching::Match;
 use super::sites;
 use super::tree::{File, Folder};
-use super::words::{is_category, words};
+use super::words::{is_category, is_language_or_name, words};
 
 /// More than this many problems or programs in one folder is somebody's archive, not homework.
 const MOST_PROBLEMS: usize = 20;
@@ -53,6 +53,11 @@ pub struct Census<'a> {
 pub fn is_class_name(name: &str) -> bool {
     const NAMES: &str = "class students submissions roster handins uploads 제출 학생";
     words(stem(name)).iter().any(|word| is_among(&word.text, NAMES))
+}
+
+/// `submissions` is nobody's name, though `kim_submissions` and `학생1` are somebody's.
+fn holds_a_class(name: &str) -> bool {
+    is_class_name(name) && words(name).len() == 1
 }
 
 /// A student's folder or archive without its extension.
@@ -133,10 +138,12 @@ impl Census<'_> {
         let is_suite = folder.is_marked_as_suite() && has_child("submissions");
         if folder.is_clone {
             return Look::Student;
-        } else if is_category(name) || matcher.of_name(name).is_some() {
+        } else if is_category(name) || holds_a_class(name) || matcher.of_name(name).is_some() {
             return Look::Category;
         } else if has_prefix {
             return Look::Student;
+        } else if is_language_or_name(name) {
+            return Look::Unclear;
         }
         let mut tally = Tally::default();
         self.count(folder, &mut Vec::new(), &mut tally);

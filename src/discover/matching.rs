@@ -64,8 +64,8 @@ impl Matcher {
         let folders: Vec<&str> = folders.map(|f| if is_zip(f) { stem(f) } else { f }).collect();
         let mut names = vec![words(stem(file))];
         names.extend(folders.iter().map(|folder| match numbered_title(folder) {
-            _ if is_range(folder) => Vec::new(),
             Some((number, _)) => words(&number.to_string()),
+            None if is_range(folder) => Vec::new(),
             None => words(folder),
         }));
         // In `12100. 2048 (Easy)/2048 (Easy).cc` the file only repeats the title.
@@ -183,6 +183,8 @@ mod tests {
         for (path, expected) in [
             ("백준/Gold/2240.\u{2005}자두나무/자두나무.cc", "2240"),
             ("02xxx/02240.cpp", "2240"),
+            ("2240. Hello~/main.c", "2240"),
+            ("BOJ_2240_X_and_K/main.c", "2240"),
             ("Boj2240.java", "2240"),
             ("2253-2.cpp", "2253"),
             ("2253_v2.py", "2253"),

@@ -13,6 +13,7 @@ const OTHER_JUDGES: &str = "leetcode lc 리트코드 uva beecrowd uri codeforces
 const WAYS_TO_SORT: &str = "solution solutions sol solved unsolved problem problems src source \
     sources code codes algorithm algorithms algo ps practice study contest contests archive misc \
     etc lib include bin build main test tests examples suites accepted wrong wronganswer \
+    subs sols progs programs repo repository \
     timelimitexceeded memorylimitexceeded outputlimitexceeded runtimeerror compileerror rejected \
     old new v ver attempt try first second final backup todo wip done draft drafts scratch tmp temp \
     c cpp cc cxx java python py pypy rust rs golang js javascript node nodejs kotlin \
@@ -21,7 +22,7 @@ const WAYS_TO_SORT: &str = "solution solutions sol solved unsolved problem probl
     search binarysearch bruteforce backtracking implementation simulation geometry datastructure \
     datastructures stack queue 알고리즘 문제 풀이 그리디 그래프 구현 수학 동적계획법 \
     class week day chapter ch step level lv tier part vol volume round unit 주차 단계";
-/// These sort when they stand alone, but also begin students' names.
+/// Languages that are students' names too.
 const ALSO_NAMES: &str = "go ruby";
 
 #[derive(Debug)]
@@ -113,15 +114,24 @@ pub fn is_category(name: &str) -> bool {
     let whole = phrase(&words);
     let sorts = |text: &str| is_among(text, WAYS_TO_SORT);
     let all_sort = !words.is_empty() && words.iter().all(|word| sorts(&word.text));
-    is_judge || all_sort || sorts(&whole) || is_among(&whole, ALSO_NAMES) || is_range(name)
+    is_judge || all_sort || sorts(&whole) || is_range(name)
+}
+
+/// Whether a name alone cannot tell a language's folder from a student's.
+pub fn is_language_or_name(name: &str) -> bool {
+    is_among(&name.to_lowercase(), ALSO_NAMES)
 }
 
 /// Whether a folder stands for many problems: `02xxx`, `2001~4000`, `2240-2299`, `1000번대`.
 pub fn is_range(name: &str) -> bool {
     let words = words(name);
+    // Titles hold a lone x too: `1322_X와_K`, `2133_3x3`.
+    let ends_in_wildcard =
+        name.strip_suffix(['x', 'X']).is_some_and(|rest| rest.ends_with(char::is_numeric));
     let is_open_ended = |pair: &[Word]| {
         let rest = pair[1].text.as_str();
-        pair[0].number.is_some() && (rest.bytes().all(|b| b == b'x') || rest == "번대")
+        let is_wild = rest.bytes().all(|b| b == b'x') && (rest.len() > 1 || ends_in_wildcard);
+        pair[0].number.is_some() && (is_wild || rest == "번대")
     };
     let numbers: Vec<u64> = words.iter().filter_map(|word| word.number).collect();
     let has_tilde = name.contains(['~', '～', '∼']);
@@ -167,11 +177,22 @@ mod tests {
 
     #[test]
     fn ranges_are_told_from_problems() {
-        for name in ["02xxx", "2001~4000", "2240-2299", "2200_2299", "1-1000", "2000번대", "2240~"]
+        for name in
+            ["02xxx", "2001~4000", "2240-2299", "2200_2299", "1-1000", "2000번대", "2240~", "224x"]
         {
             assert!(is_range(name), "{name}");
         }
-        for name in ["2240", "2253-2", "1_2240", "01-2240", "2240-20240101", "BOJ_2240"] {
+        for name in [
+            "2240",
+            "2253-2",
+            "1_2240",
+            "01-2240",
+            "2240-20240101",
+            "BOJ_2240",
+            "1322_X와_K",
+            "2133_3x3",
+            "2240_x",
+        ] {
             assert!(!is_range(name), "{name}");
         }
     }

@@ -233,3 +233,30 @@ fn pipes_links_and_legacy_names_on_disk() {
         ]
     );
 }
+
+#[test]
+fn a_copy_in_a_build_folder_never_outranks_the_source() {
+    let place = Place::with(&[("class/kim/2240.c", C), ("class/kim/x64/Debug/2240.c", C)]);
+    let expected = ["kim/2240.c 2240 by kim", "kim/x64/Debug/2240.c 2240 by kim superseded"];
+    assert_eq!(place.graded(&["class"]), expected);
+}
+
+#[test]
+fn a_student_may_be_named_like_a_language() {
+    for root in ["class", "hw3"] {
+        let place = Place::with(&[]);
+        ["Ruby", "kim"].iter().for_each(|name| place.write(format!("{root}/{name}/2240.c"), C));
+        assert_eq!(place.graded(&[root]), ["Ruby/2240.c 2240 by Ruby", "kim/2240.c 2240 by kim"]);
+    }
+    assert_eq!(Place::with(&[("go/2240.c", C)]).graded(&[""]), ["go/2240.c 2240"]);
+}
+
+#[test]
+fn a_folder_of_loose_submissions_is_not_one_student() {
+    for folder in ["submissions", "subs", "class"] {
+        let place = Place::with(&[]);
+        let paths = ["kim", "lee"].map(|name| format!("{folder}/{name}_2240.c"));
+        paths.iter().for_each(|path| place.write(path, C));
+        assert_eq!(place.graded(&[""]), paths.map(|path| format!("{path} 2240")));
+    }
+}
