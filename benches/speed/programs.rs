@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use crate::harness::Folder;
 
 pub const C_COMPILER: &str = "gcc -std=gnu11 -O2 -static";
-pub const CPP_COMPILER: &str = "g++ -std=gnu++17 -O2 -static";
+/// Linked dynamically, as the grader does, so that the baseline pays for no slower link.
+pub const CPP_COMPILER: &str = "g++ -std=gnu++17 -O2 -pipe";
 
 /// The real interpreter: a version manager's shim would slow the baselines and not the grader.
 pub static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {

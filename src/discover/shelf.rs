@@ -11,10 +11,8 @@ use super::layout::Unit;
 use super::outline::{Outline, outline};
 use super::tree::{Content, Folder};
 use super::words::number_in;
-use crate::model::{Blob, ByteSize};
+use crate::model::{Blob, MAX_SOURCE};
 use crate::text;
-
-const MAX_SOURCE: ByteSize = ByteSize::mib(8);
 
 /// Which files define each name.
 type Providers = HashMap<String, Vec<usize>>;

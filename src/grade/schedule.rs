@@ -3,6 +3,7 @@
 //! A lane keeps to one program, whose folder it has mounted. When that runs out it builds the
 //! next, and when none is left to build it helps with the cases of others.
 
+use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::job::{Job, Ticket};
@@ -91,19 +92,16 @@ impl<'j, 'e> Schedule<'j, 'e> {
     }
 }
 
-/// Slow builds first, so that no lane ends alone on one. The first user of the precompiled header
-/// leads, because it makes the header, and the others come last, by when it is ready.
-fn in_order<'j, 'e>(judge: &Judge, jobs: Vec<&'j Job<'e>>) -> Vec<&'j Job<'e>> {
-    let (with_header, mut others): (Vec<_>, Vec<_>) =
-        jobs.into_iter().partition(|job| job.staged.can_use_header());
-    judge.expect_header_users(with_header.iter().map(|job| &*job.staged));
-    let slowest_first = ["java", "go", "cpp", "rust", "pypy", "javascript", "python"];
-    others.sort_by_key(|job| {
-        slowest_first
-            .iter()
-            .position(|id| *id == job.staged.toolchain.language.id)
-            .unwrap_or(usize::MAX)
+/// Slow builds first, so that no lane ends alone on one. The first user of each primer leads,
+/// because it makes the primer, and the others come last, by when that is ready.
+fn in_order<'j, 'e>(judge: &Judge, mut jobs: Vec<&'j Job<'e>>) -> Vec<&'j Job<'e>> {
+    judge.expect_builds(jobs.iter().map(|job| &*job.staged));
+    let slowest_first = ["go", "java", "cpp", "rust", "pypy", "javascript", "python"];
+    let mut led = BTreeSet::new();
+    jobs.sort_by_cached_key(|job| {
+        let stage = job.staged.primer_kind().map_or(1, |kind| if led.insert(kind) { 0 } else { 2 });
+        let language = &job.staged.toolchain.language.id;
+        (stage, slowest_first.iter().position(|id| id == language).unwrap_or(usize::MAX))
     });
-    let mut with_header = with_header.into_iter();
-    with_header.next().into_iter().chain(others).chain(with_header).collect()
+    jobs
 }

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::fault::describe_ending;
-use super::primer::{Primer, without_build_caches};
-use super::{Judge, Lane, Staged, Toolchain};
+use super::primer::{Primer, without_primer};
+use super::{Company, Judge, Lane, Staged, Toolchain};
 use crate::cache::{Key, KeyBuilder};
 use crate::model::{Blob, ByteSize, Error, NamedFile, Program, Result, Seconds};
 use crate::runner::bundle::{self, Bundle};
-use crate::runner::{Bounds, Ending, Facts, Launch, Stdin, Stop};
+use crate::runner::{Bounds, Ending, Facts, Launch, RunError, Stdin, Stop};
 use crate::text;
 
 pub const BUILD_BOUNDS: Bounds = Bounds {
@@ -23,6 +23,7 @@ pub const BUILD_BOUNDS: Bounds = Bounds {
     scratch: 512 << 20,
     tasks: 256,
 };
+const RUSTC_MEMORY_ALONE: u64 = 4 << 30;
 const MESSAGE_BYTES: usize = 8 << 10;
 
 pub enum Build {
@@ -189,7 +190,7 @@ impl Lane<'_> {
                 "no class has a `public static void main(String[] args)`".into(),
             ));
         }
-        let products = without_build_caches(products, toolchain)?;
+        let products = without_primer(products, staged)?;
         if staged.is_unchanged() {
             judge.cache.put_file(&staged.key, products.stream());
         }
@@ -214,21 +215,29 @@ impl Lane<'_> {
             merge_streams: true,
         };
         primer.inspect(|primer| primer.apply(&mut launch, &self.judge.sandbox));
-        let run = |lane: &mut Self| {
-            let mut run = lane.worker.start(&launch, Stdin::copy_of(io::empty())?)?;
-            let mut said = Vec::new();
-            run.read_to_end(&mut said)?;
-            let finished = run.finish()?;
-            let excerpt = text::head_excerpt(&said, said.len() as u64, MESSAGE_BYTES);
-            let message = if excerpt.omitted_after > 0 {
-                excerpt.text + "\n[the rest is left out]"
-            } else {
-                excerpt.text
-            };
-            let products = finished.collected.filter(|_| finished.facts.succeeded());
-            Ok(Compilation { facts: finished.facts, message, products })
+        let first =
+            self.attempt_uncrowded(|lane| lane.run_compiler(&launch), |first| first.facts.crowded)?;
+        // rustc holds a static array in memory twice over, and its size is for the run to judge.
+        if first.facts.stopped == Some(Stop::Memory) && toolchain.language.id == "rust" {
+            launch.bounds.memory = RUSTC_MEMORY_ALONE;
+            return self.attempt(Company::Alone, |lane| lane.run_compiler(&launch));
+        }
+        Ok(first)
+    }
+
+    fn run_compiler(&mut self, launch: &Launch) -> Result<Compilation, RunError> {
+        let mut run = self.worker.start(launch, Stdin::copy_of(io::empty())?)?;
+        let mut said = Vec::new();
+        run.read_to_end(&mut said)?;
+        let finished = run.finish()?;
+        let excerpt = text::head_excerpt(&said, said.len() as u64, MESSAGE_BYTES);
+        let message = if excerpt.omitted_after > 0 {
+            excerpt.text + "\n[the rest is left out]"
+        } else {
+            excerpt.text
         };
-        self.attempt_uncrowded(run, |compilation| compilation.facts.crowded)
+        let products = finished.collected.filter(|_| finished.facts.succeeded());
+        Ok(Compilation { facts: finished.facts, message, products })
     }
 }
 
@@ -237,7 +246,7 @@ const UNREPEATABLE: &str = "the compiler was stopped after";
 
 fn failure(compilation: Compilation, toolchain: &Toolchain) -> Result<Build> {
     let Compilation { facts, message, .. } = compilation;
-    let Bounds { cpu, wall, memory, scratch, .. } = BUILD_BOUNDS;
+    let Bounds { cpu, wall, scratch, .. } = BUILD_BOUNDS;
     let is_disk_full = message.contains("No space left on device")
         && rustix::fs::statvfs(std::env::temp_dir())
             .is_ok_and(|disk| disk.f_bavail * disk.f_frsize < scratch);
@@ -250,7 +259,9 @@ fn failure(compilation: Compilation, toolchain: &Toolchain) -> Result<Build> {
         }
         (Some(Stop::CpuTime), _) => format!("{UNREPEATABLE} {} of CPU time", Seconds(cpu)),
         (Some(Stop::WallTime), _) => format!("{UNREPEATABLE} {}", Seconds(wall)),
-        (Some(Stop::Memory), _) => format!("the compiler needed more than {}", ByteSize(memory)),
+        (Some(Stop::Memory), _) => {
+            format!("the compiler was stopped at {} of memory", ByteSize(facts.memory))
+        }
         (Some(Stop::Scratch), _) => format!("the compiler wrote more than {}", ByteSize(scratch)),
         (Some(Stop::Tasks), _) => "the compiler started too many processes".into(),
         _ if message.trim().is_empty() => format!("the compiler {}", describe_ending(facts.ending)),

@@ -27,7 +27,7 @@ pub(super) type Feedback = BTreeMap<String, Blob>;
 pub enum Check {
     Compare(Comparison),
     /// The last part judges the result file of an interactor that accepted.
-    Program(CheckerProgram, Arc<Executable>, Option<Arc<Executable>>),
+    Program(Arc<CheckerProgram>, Arc<Executable>, Option<Arc<Executable>>),
 }
 
 impl Lane<'_> {
@@ -38,7 +38,7 @@ impl Lane<'_> {
                 let role = if checker.interactive { "interactor" } else { "checker" };
                 let last = checker.result_checker.as_ref().map(|p| self.build_tool(p, "checker"));
                 let first = self.build_tool(&checker.program, role)?;
-                Ok(Check::Program(checker.clone(), first, last.transpose()?))
+                Ok(Check::Program(Arc::new(checker.clone()), first, last.transpose()?))
             }
         }
     }

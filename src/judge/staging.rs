@@ -9,10 +9,11 @@ use super::toolchain::{Toolchain, is_tool};
 use super::{Judge, java};
 use crate::cache::{Key, KeyBuilder};
 use crate::language::{BUILD_SCRIPT, EXECUTABLE, Language, Shebang, extension_of};
-use crate::model::{Blob, ByteSize, Error, Limits, NamedFile, Program, Result, SourceText, Suite};
+use crate::model::{
+    Blob, ByteSize, Error, Limits, MAX_SOURCE, NamedFile, Program, Result, SourceText, Suite,
+};
 use crate::text;
 
-const MAX_SOURCE: ByteSize = ByteSize::mib(16);
 const MAX_PROGRAM: ByteSize = ByteSize::mib(256);
 /// How much of a program's source a report carries.
 const REPORTED_BYTES: usize = 32 << 10;

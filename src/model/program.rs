@@ -1,4 +1,7 @@
-use super::Blob;
+use super::{Blob, ByteSize};
+
+/// The most that one source file may hold.
+pub const MAX_SOURCE: ByteSize = ByteSize::mib(8);
 
 /// Something to build and run: a submission, a checker, a generator.
 #[derive(Clone, Debug)]

@@ -138,7 +138,7 @@ impl<'s> WorkerHandle<'s> {
             vec![stdin.descriptor.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()];
         descriptors
             .extend(launch.files.iter().copied().chain(&collected).map(|bundle| bundle.0.as_fd()));
-        let sent = connection.channel.send(&Order::Run(request), &descriptors);
+        let sent = connection.channel.send(&Order::Run(Box::new(request)), &descriptors);
         sent.map_err(|error| RunError::WorkerLost(error.to_string()))?;
         Ok(Run {
             home: &mut self.connection,

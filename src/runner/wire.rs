@@ -27,7 +27,7 @@ const MAX_DESCRIPTORS: usize = 8;
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
     /// Comes with the three standard streams, `bundles` to unpack, and a file to collect into.
-    Run(Request),
+    Run(Box<Request>),
     Stop,
 }
 

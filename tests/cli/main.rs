@@ -14,6 +14,7 @@ mod merge;
 mod packages;
 mod page;
 mod pipelines;
+mod primers;
 mod reports;
 mod sources;
 mod stress;

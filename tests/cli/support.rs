@@ -145,7 +145,7 @@ pub fn skip(reason: &str) {
     assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}, and CI skips nothing");
     // Written directly, because the harness hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipping {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipping {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// Each result's verdict, in the report's order.

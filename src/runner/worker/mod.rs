@@ -72,7 +72,7 @@ fn serve(settings: &Settings, channel: &mut Channel) -> io::Result<()> {
     while let Some((order, descriptors)) = channel.receive() {
         // A stop may cross the reply that made it needless.
         let Order::Run(request) = order else { continue };
-        let facts = worker.run(request, descriptors, channel)?;
+        let facts = worker.run(*request, descriptors, channel)?;
         channel.send(&Reply::Done(facts), &[])?;
         worker.scratch.empty().step("empty the scratch folder")?;
     }

@@ -1,0 +1,83 @@
+//! Work that builds share must change no verdict.
+
+use serde_json::Value;
+
+use crate::support::{Project, has_tool, result};
+
+const INCLUDE: &str = "#include <bits/stdc++.h>\n";
+const MAIN: &str = "int main() { long n; std::cin >> n; std::cout << 2 * n; }\n";
+
+/// Whether the cache holds anything as large as a primer, which no program here is.
+fn has_primer(project: &Project) -> bool {
+    let files = walkdir::WalkDir::new(project.cache()).into_iter().map(Result::unwrap);
+    files.map(|file| file.path().metadata().unwrap().len()).any(|size| size > 4 << 20)
+}
+
+/// Grades `sources` together, and then those that should fail each alone, where no primer pays.
+fn same_alone_and_together(extension: &str, sources: &[(String, &str)]) {
+    let grade = |indices: &[usize]| -> (Value, bool) {
+        let project = Project::new();
+        project.doubling_suite("double", 1);
+        for &index in indices {
+            project.write(format!("s{index}/double.{extension}"), &sources[index].0);
+        }
+        (project.report(&["-j1"]), has_primer(&project))
+    };
+    let (together, primed) = grade(&Vec::from_iter(0..sources.len()));
+    assert!(primed);
+    for (index, (source, verdict)) in sources.iter().enumerate() {
+        let path = format!("s{index}/double.{extension}");
+        assert_eq!(result(&together, &path)["verdict"], *verdict, "{source}");
+        if *verdict == "CE" {
+            let (alone, primed) = grade(&[index]);
+            assert!(!primed);
+            assert_eq!(result(&alone, &path)["message"], result(&together, &path)["message"]);
+        }
+    }
+}
+
+#[test]
+fn the_precompiled_header_changes_no_build() {
+    if !has_tool("g++") {
+        return;
+    }
+    let sources = [
+        (format!("{INCLUDE}{MAIN}"), "AC"),
+        (format!("{INCLUDE}{INCLUDE}{MAIN}"), "AC"),
+        (format!("{INCLUDE}#define _GLIBCXX_DEBUG\n#include <vector>\n{MAIN}"), "AC"),
+        (
+            format!("{INCLUDE}using namespace std;\nint count;\nint main() {{ return count; }}"),
+            "CE",
+        ),
+        // These two would build if the header were loaded before their first line.
+        (format!("#define size 3\n{INCLUDE}{MAIN}"), "CE"),
+        (format!("std::vector<int> early;\n{INCLUDE}{MAIN}"), "CE"),
+    ];
+    same_alone_and_together("cpp", &sources);
+}
+
+#[test]
+fn the_javac_archive_changes_no_build() {
+    if !has_tool("javac") {
+        return;
+    }
+    let printing = |value: String| {
+        format!(
+            "class Main {{ public static void main(String[] args) {{\n\
+             long n = new java.util.Scanner(System.in).nextLong(); System.out.println({value}); }} }}"
+        )
+    };
+    let mut sources: Vec<_> =
+        (0..5).map(|k| (printing(format!("2 * n + {k} - {k}")), "AC")).collect();
+    sources.push((printing("missing".into()), "CE"));
+    same_alone_and_together("java", &sources);
+}
+
+#[test]
+fn a_rust_array_too_large_for_one_build_still_meets_the_memory_limit() {
+    let source = "static mut TABLE: [u8; 1 << 29] = [0; 1 << 29];\n\
+                  fn main() { unsafe { (*std::hint::black_box(&raw mut TABLE)).fill(1) } }";
+    let project = Project::new();
+    project.doubling_suite("double", 1).write("double.rs", source);
+    assert_eq!(result(&project.report(&[]), "double.rs")["verdict"], "MLE");
+}
