@@ -117,6 +117,25 @@ impl<'e> Job<'e> {
 
     /// Says whether a case is left to start.
     fn skip_to_needed(&self, state: &mut State) -> bool {
+        if self.advance(state) || state.running > 0 || state.first_failure.is_none() {
+            return state.next < self.exam.suite.cases.len();
+        }
+        // A failure that ran early and is now discarded may have made later cases seem pointless.
+        self.discard_unneeded(state);
+        state.next = 0;
+        self.advance(state)
+    }
+
+    /// Leaves the results that one lane, taking the cases in order, would have.
+    fn discard_unneeded(&self, state: &mut State) {
+        for index in 0..state.results.len() {
+            if !self.is_needed(state, index) {
+                state.results[index] = None;
+            }
+        }
+    }
+
+    fn advance(&self, state: &mut State) -> bool {
         let count = self.exam.suite.cases.len();
         let is_open = |&case: &usize| {
             state.results.get(case).is_none_or(Option::is_none) && self.is_needed(state, case)
@@ -196,8 +215,10 @@ impl<'e> Job<'e> {
                 Some(state.first_failure.map_or(index, |earlier| earlier.min(index)));
         }
         state.results[index] = Some(result);
-        state.counted += 1;
-        listener(Event::Advanced(self.entrants.len() as u64));
+        if state.counted < state.results.len() {
+            state.counted += 1;
+            listener(Event::Advanced(self.entrants.len() as u64));
+        }
     }
 
     /// Gives up the job's results, as one lane taking the cases in order would have found them.
@@ -211,13 +232,9 @@ impl<'e> Job<'e> {
             Some(Err(error)) => return Conclusion::unjudged(self.exam, &error),
             None => state.results.resize(cases.len(), None),
         }
-        let mut is_complete = true;
-        for index in 0..cases.len() {
-            match self.is_needed(&state, index) {
-                true => is_complete &= state.results[index].is_some(),
-                false => state.results[index] = None,
-            }
-        }
+        self.discard_unneeded(&mut state);
+        state.next = 0;
+        let is_complete = !self.advance(&mut state);
         Conclusion::of(self.exam, state.results, is_complete, !state.has_run, self.coverage)
     }
 }

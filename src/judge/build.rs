@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::fault::describe_ending;
+use super::fault::{describe_ending, lacks_a_library};
 use super::primer::{Primer, without_primer};
 use super::{Company, Judge, Lane, Staged, Toolchain};
 use crate::cache::{Key, KeyBuilder};
@@ -58,6 +58,34 @@ pub(super) struct Compilation {
     pub products: Option<Bundle>,
 }
 
+impl Compilation {
+    /// Whether the compiler, or a program that it started, was killed or starved from outside.
+    fn was_cut_short(&self) -> bool {
+        // Each opens a line of the driver's own, so a quoted line of source does not pass for one.
+        const SIGNS: [&str; 4] = [
+            "fatal error: Killed signal terminated program",
+            "fatal error: ld terminated with signal 9",
+            "unable to execute command: Killed",
+            "signal: killed",
+        ];
+        let is_sign = |line: &str| {
+            line.split_once(": ").is_some_and(|(tool, rest)| {
+                let rest = rest.strip_prefix("error: ").unwrap_or(rest);
+                !tool.starts_with(' ')
+                    && !tool.contains(':')
+                    && SIGNS.iter().any(|sign| rest.starts_with(sign))
+            })
+        };
+        let is_killed = self.facts.ending == Ending::Signaled(libc::SIGKILL)
+            || self.message.lines().any(is_sign);
+        self.products.is_none() && self.facts.stopped.is_none() && is_killed
+    }
+
+    fn was_disturbed(&self) -> bool {
+        self.facts.crowded || self.facts.stopped == Some(Stop::WallTime) || self.was_cut_short()
+    }
+}
+
 pub(super) fn storage_error(error: io::Error) -> Error {
     Error::judge(format!("cannot write temporary files: {error}"))
         .with_remedy("free some space, or set TMPDIR")
@@ -95,7 +123,10 @@ impl Judge {
 
     /// The compiler's words, if this program is already known not to build.
     pub fn known_failure(&self, staged: &Staged) -> Option<String> {
-        if staged.refusal.is_some() || staged.toolchain.language.compile.is_empty() {
+        if staged.refusal.is_some()
+            || staged.toolchain.language.compile.is_empty()
+            || !self.reuses_results
+        {
             return staged.refusal.clone();
         }
         String::from_utf8(self.cache.get(&failure_key(staged))?).ok()
@@ -120,7 +151,7 @@ impl Lane<'_> {
         let build = self.compile_program(staged)?;
         let Build::Failed(message) = &build else { return Ok(build) };
         self.check_toolchain(&staged.toolchain)?;
-        if !message.contains(UNREPEATABLE) && staged.is_unchanged() {
+        if !message.contains(UNREPEATABLE) && !lacks_a_library(message) && staged.is_unchanged() {
             judge.cache.put(&failure_key(staged), message.as_bytes());
         }
         Ok(build)
@@ -216,7 +247,7 @@ impl Lane<'_> {
         };
         primer.inspect(|primer| primer.apply(&mut launch, &self.judge.sandbox));
         let first =
-            self.attempt_uncrowded(|lane| lane.run_compiler(&launch), |first| first.facts.crowded)?;
+            self.attempt_uncrowded(|lane| lane.run_compiler(&launch), Compilation::was_disturbed)?;
         // rustc holds a static array in memory twice over, and its size is for the run to judge.
         if first.facts.stopped == Some(Stop::Memory) && toolchain.language.id == "rust" {
             launch.bounds.memory = RUSTC_MEMORY_ALONE;
@@ -245,6 +276,11 @@ impl Lane<'_> {
 const UNREPEATABLE: &str = "the compiler was stopped after";
 
 fn failure(compilation: Compilation, toolchain: &Toolchain) -> Result<Build> {
+    if compilation.was_cut_short() {
+        return Err(Error::judge(
+            "something killed the compiler twice, perhaps for want of memory",
+        ));
+    }
     let Compilation { facts, message, .. } = compilation;
     let Bounds { cpu, wall, scratch, .. } = BUILD_BOUNDS;
     let is_disk_full = message.contains("No space left on device")
@@ -252,7 +288,7 @@ fn failure(compilation: Compilation, toolchain: &Toolchain) -> Result<Build> {
             .is_ok_and(|disk| disk.f_bavail * disk.f_frsize < scratch);
     let reason = match (facts.stopped, facts.ending) {
         _ if is_disk_full => return Err(storage_error(io::ErrorKind::StorageFull.into())),
-        (None, Ending::NotStarted(_) | Ending::Signaled(libc::SIGKILL)) => {
+        (None, Ending::NotStarted(_)) => {
             let cause =
                 format!("the {} compiler {}", toolchain.language.id, describe_ending(facts.ending));
             return Err(Error::judge(cause));

@@ -10,7 +10,7 @@ use crate::model::ByteSize;
 impl Judge {
     /// `--jobs`, or else one for each core.
     pub fn wanted_jobs(&self) -> usize {
-        self.requested_jobs.unwrap_or_else(cores)
+        *self.jobs.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
     /// `wanted_jobs`, or fewer if that many builds, or runs that use `memory`, would not fit.
@@ -20,17 +20,6 @@ impl Judge {
             wanted => jobs_that_fit(wanted, available_memory(), memory),
         }
     }
-
-    /// Whether two runs may be on one core's two threads, which inflates the CPU time of both.
-    pub(super) fn shares_cores(&self) -> bool {
-        let has_siblings =
-            read_to_string("/sys/devices/system/cpu/smt/active").is_ok_and(|on| on.trim() == "1");
-        has_siblings && self.wanted_jobs() > (cores() / 2).max(1)
-    }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn jobs_that_fit(wanted: usize, available: u64, memory: ByteSize) -> usize {

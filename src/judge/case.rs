@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::build::bundle_of;
 use super::checker::Check;
-use super::fault::{fault, is_borderline};
+use super::fault::{fault, is_borderline, lacks_a_library, over_memory, was_killed_from_outside};
 use super::material::Material;
 use super::ruling::Ruling;
 use super::{Company, Executable, Lane};
@@ -45,6 +45,8 @@ pub(super) struct Outcome {
     pub detail: Detail,
     pub award: Option<Award>,
     pub output_digest: Option<String>,
+    /// A thread can die for want of memory while its program goes on to exit with 0.
+    said_out_of_memory: bool,
 }
 
 impl Lane<'_> {
@@ -52,11 +54,13 @@ impl Lane<'_> {
         let first = self.attempt(Company::Any, |lane| lane.try_case(trial))?;
         let (limit, known_slow) = (trial.limits.time, &trial.program.is_slow_alone);
         let mut borderline = is_borderline(&first.facts, limit);
+        // Neighbours inflate CPU time through shared caches and cores, so a first TLE is confirmed.
         let was_slowed = first.facts.stopped == Some(Stop::CpuTime)
             && !known_slow.load(Ordering::Relaxed)
-            && self.judge.shares_cores();
+            && self.judge.wanted_jobs() > 1;
         let mut outcome = first;
-        if borderline || was_slowed || outcome.facts.crowded {
+        let was_disturbed = outcome.facts.crowded || was_killed_from_outside(&outcome.facts);
+        if borderline || was_slowed || was_disturbed {
             let second = self.attempt(Company::Alone, |lane| lane.try_case(trial))?;
             let is_hopeless = second.facts.stopped == Some(Stop::CpuTime);
             known_slow.fetch_or(is_hopeless, Ordering::Relaxed);
@@ -64,7 +68,7 @@ impl Lane<'_> {
             // Noise only ever adds time, so a run within the limit stands.
             if second.verdict != Verdict::TimeLimit
                 || outcome.verdict == Verdict::TimeLimit
-                || outcome.facts.crowded
+                || was_disturbed
             {
                 outcome = second;
             }
@@ -128,24 +132,36 @@ impl<'a> Trial<'a> {
         let (verdict, message) = fault.unwrap_or((Verdict::Accepted, String::new()));
         let detail =
             Detail { message, stderr: self.program.stderr_of(finished), ..Detail::default() };
-        Outcome { facts: finished.facts, verdict, detail, award: None, output_digest: None }
+        Outcome {
+            facts: finished.facts,
+            verdict,
+            detail,
+            award: None,
+            output_digest: None,
+            said_out_of_memory: self.program.said_out_of_memory(finished),
+        }
     }
 }
 
 impl Executable {
     pub(super) fn fault(&self, finished: &Finished, limits: Limits) -> Option<(Verdict, String)> {
         let language = &self.staged.toolchain.language;
-        let said =
-            |sign: &String| memchr::memmem::find(&finished.stderr_end, sign.as_bytes()).is_some();
+
         let ran_out = || {
-            language.out_of_memory.iter().any(said)
-                || self.is_too_large_to_load(&finished.facts, limits)
+            self.said_out_of_memory(finished) || self.is_too_large_to_load(&finished.facts, limits)
         };
         let (verdict, message) = fault(&finished.facts, limits, ran_out)?;
         // Only a ready executable can be to blame for not starting.
         let is_ours =
             matches!(finished.facts.ending, Ending::NotStarted(_)) && !language.tools.is_empty();
         Some((if is_ours { Verdict::JudgeError } else { verdict }, message))
+    }
+
+    fn said_out_of_memory(&self, finished: &Finished) -> bool {
+        let said =
+            |sign: &String| memchr::memmem::find(&finished.stderr_end, sign.as_bytes()).is_some();
+        !finished.stderr_end.is_empty()
+            && self.staged.toolchain.language.out_of_memory.iter().any(said)
     }
 
     /// The kernel kills a program at once if its static arrays exceed the machine's memory.
@@ -191,6 +207,15 @@ impl Outcome {
 
     fn into_judged(mut self, trial: Trial, borderline: bool) -> Judged {
         let milliseconds = |time: Duration| (time.as_micros() as f64 / 10.0).round() / 100.0;
+        if self.verdict == Verdict::WrongAnswer && self.said_out_of_memory {
+            (self.verdict, self.detail.message) = over_memory(trial.limits);
+            (self.detail.diff, self.output_digest) = (None, None);
+        }
+        let is_passing_trouble = self.verdict == Verdict::JudgeError
+            || self.facts.stopped == Some(Stop::WallTime)
+            || was_killed_from_outside(&self.facts)
+            || (self.verdict.is_failure()
+                && self.detail.stderr.as_ref().is_some_and(|stderr| lacks_a_library(&stderr.text)));
         if self.verdict.is_failure() {
             self.detail.input = Some(trial.material.input.excerpt(SHOWN_INPUT));
         }
@@ -205,11 +230,6 @@ impl Outcome {
             detail: has_detail.then(|| Arc::new(self.detail)),
             ..CaseResult::unmeasured(trial.case.name.clone(), trial.case.sample, self.verdict)
         };
-        // A kill that the runner did not send came from outside, such as the kernel out of memory.
-        let was_cut_short = matches!(
-            (self.facts.stopped, self.facts.ending),
-            (Some(Stop::WallTime), _) | (None, Ending::Signaled(libc::SIGKILL))
-        );
-        Judged { result, is_repeatable: self.verdict != Verdict::JudgeError && !was_cut_short }
+        Judged { result, is_repeatable: !is_passing_trouble }
     }
 }

@@ -14,20 +14,17 @@ pub fn fault(
     limits: Limits,
     ran_out_of_memory: impl FnOnce() -> bool,
 ) -> Option<(Verdict, String)> {
-    let over_memory = || {
-        (Verdict::MemoryLimit, format!("needed more than the memory limit of {}", limits.memory))
-    };
     Some(match facts.stopped {
         Some(Stop::Output) => (
             Verdict::OutputLimit,
             format!("printed more than the output limit of {}", limits.output),
         ),
-        Some(Stop::Memory) => over_memory(),
+        Some(Stop::Memory) => over_memory(limits),
         Some(Stop::Tasks) => {
             (Verdict::RuntimeError, "started too many processes or threads".into())
         }
         Some(Stop::Scratch) => (Verdict::RuntimeError, too_many_files()),
-        _ if facts.memory > limits.memory.0 => over_memory(),
+        _ if facts.memory > limits.memory.0 => over_memory(limits),
         _ if facts.cpu > limits.time => (
             Verdict::TimeLimit,
             format!("used more than the CPU time limit of {}", Seconds(limits.time)),
@@ -41,7 +38,7 @@ pub fn fault(
         }
         Some(Stop::Asked) => return None,
         _ if facts.succeeded() => return None,
-        _ if ran_out_of_memory() => over_memory(),
+        _ if ran_out_of_memory() => over_memory(limits),
         _ if facts.ending == Ending::Signaled(libc::SIGXFSZ) => {
             (Verdict::RuntimeError, too_many_files())
         }
@@ -49,8 +46,29 @@ pub fn fault(
     })
 }
 
+pub fn over_memory(limits: Limits) -> (Verdict, String) {
+    (Verdict::MemoryLimit, format!("needed more than the memory limit of {}", limits.memory))
+}
+
 fn too_many_files() -> String {
     format!("wrote too many files, or more than {} of them", ByteSize(SCRATCH_BYTES))
+}
+
+/// Whether a failure may end when something is installed, which no cache key would notice.
+pub fn lacks_a_library(message: &str) -> bool {
+    let signs = [
+        "No such file or directory\n",
+        "' file not found",
+        "ModuleNotFoundError",
+        "Cannot find module",
+        "error while loading shared libraries",
+    ];
+    signs.iter().any(|sign| message.contains(sign))
+}
+
+/// A kill that the runner did not send may have come from the kernel, out of memory.
+pub fn was_killed_from_outside(facts: &Facts) -> bool {
+    facts.stopped.is_none() && facts.ending == Ending::Signaled(libc::SIGKILL)
 }
 
 /// Whether load on the machine could have decided this run.

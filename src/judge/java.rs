@@ -8,6 +8,8 @@ pub struct Outline {
     pub public_type: Option<String>,
     /// Binary names of the classes with a `main`, the likeliest first.
     pub main_classes: Vec<String>,
+    /// A `main` outside any class, which since Java 25 makes the file a class of its own name.
+    pub has_bare_main: bool,
 }
 
 pub fn outline(source: &str) -> Outline {
@@ -48,6 +50,7 @@ pub fn outline(source: &str) -> Outline {
             _ => {}
         }
     }
+    outline.has_bare_main = mains.iter().any(|(_, name)| name.is_empty());
     mains.retain(|(_, name)| !name.is_empty());
     mains.sort_by_key(|(takes_strings, name)| {
         (
@@ -81,6 +84,10 @@ mod tests {
     fn a_nested_class_has_its_binary_name() {
         let found =
             outline("class A { public static class B { public static void main(String[] a) {} } }");
-        assert_eq!(found, Outline { public_type: None, main_classes: vec!["A$B".into()] });
+        assert_eq!(
+            found,
+            Outline { public_type: None, main_classes: vec!["A$B".into()], has_bare_main: false }
+        );
+        assert!(outline("void main() { class Local {} }").has_bare_main);
     }
 }

@@ -44,7 +44,8 @@ pub struct Judge {
     /// Whether case results may come from the cache. Builds always may.
     pub reuses_results: bool,
     languages: Languages,
-    requested_jobs: Option<usize>,
+    /// As requested, or else counted when first needed.
+    jobs: OnceLock<usize>,
     toolchains: Memo<String, Result<Arc<Toolchain>>>,
     toolchain_checks: Memo<String, Result<()>>,
     interpreters: Memo<String, Result<Key>>,
@@ -67,7 +68,7 @@ impl Judge {
             cache,
             reuses_results,
             languages,
-            requested_jobs: jobs,
+            jobs: jobs.map_or_else(OnceLock::new, OnceLock::from),
             toolchains: Memo::default(),
             toolchain_checks: Memo::default(),
             interpreters: Memo::default(),

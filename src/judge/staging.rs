@@ -239,8 +239,14 @@ fn name_java_files(files: &mut [StagedFile]) -> Option<String> {
         let outline = java::outline(file.text().unwrap_or_default());
         let (folder, name) = file.name.split_at(file.name.rfind('/').map_or(0, |slash| slash + 1));
         let stem = outline.public_type.as_deref().unwrap_or(&name[..name.len() - ".java".len()]);
+        let stem = if outline.has_bare_main { LONE_STEM } else { stem };
+        let own = if outline.has_bare_main {
+            Some(stem.into())
+        } else {
+            outline.main_classes.first().cloned()
+        };
         file.name = format!("{folder}{stem}.java");
-        main_class = main_class.or(outline.main_classes.into_iter().next());
+        main_class = main_class.or(own);
     }
     main_class
 }

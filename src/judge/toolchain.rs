@@ -13,6 +13,9 @@ use crate::runner::{RUN_DEVICES, is_system_path};
 /// Wrappers that keep state between builds, and stand on PATH under the compiler's name.
 const COMPILER_CACHES: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
+const SAMPLED_FILES: usize = 2000;
+const SAMPLED_BYTES: u64 = 1 << 20;
+
 #[derive(Debug)]
 pub struct Toolchain {
     pub language: Language,
@@ -47,6 +50,11 @@ impl Toolchain {
 
         let mut grants: Vec<_> =
             language.paths.iter().flat_map(|pattern| matching(pattern)).collect();
+        let declared = sample_of(&grants);
+        // Where some systems keep the assembler and the linker.
+        if !language.tools.is_empty() {
+            grants.extend(target_folders(Path::new("/usr")));
+        }
         for folder in &homes {
             grants.extend(if is_shared(folder) {
                 library_folders(folder)
@@ -65,7 +73,7 @@ impl Toolchain {
         grants.retain(|path| !is_system_path(path) && seen.insert(path.clone()));
 
         let mut identity = KeyBuilder::new("toolchain");
-        identity.text(&version);
+        identity.text(&version).key(&declared);
         if let Ok(content) = File::open(&real_tool).and_then(Key::of_reader) {
             identity.key(&content);
         }
@@ -182,10 +190,33 @@ fn library_folders(prefix: &Path) -> Vec<PathBuf> {
     // A private GCC brings its own assembler, linker and target folder.
     if !is_shared(prefix) && prefix.join("lib/gcc").is_dir() {
         folders.push(prefix.join("bin"));
-        folders.extend(matching(&format!("{}/{}-*", prefix.display(), std::env::consts::ARCH)));
+        folders.extend(target_folders(prefix));
     }
     folders.retain(|folder| folder.is_dir());
     folders
+}
+
+fn target_folders(prefix: &Path) -> Vec<PathBuf> {
+    matching(&format!("{}/{}-*", prefix.display(), std::env::consts::ARCH))
+}
+
+/// Changes with the headers and modules under `paths`. A whole SDK would take too long to read,
+/// so it looks at the first files alone, and at the size of a large one.
+fn sample_of(paths: &[PathBuf]) -> Key {
+    let mut key = KeyBuilder::new("declared paths");
+    let entries = paths
+        .iter()
+        .flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name())
+        .take(SAMPLED_FILES);
+    for path in entries.flatten().map(|entry| entry.into_path()) {
+        if let Some(status) = path.metadata().ok().filter(|status| status.is_file()) {
+            let content = (status.len() <= SAMPLED_BYTES)
+                .then(|| File::open(path).and_then(Key::of_reader).ok());
+            key.number(status.len());
+            content.flatten().inspect(|content| _ = key.key(content));
+        }
+    }
+    key.finish()
 }
 
 /// The existing paths that `pattern` names. It may end in `*`.

@@ -39,11 +39,11 @@ pub fn rows() -> Vec<Language> {
 }
 
 /// Linked dynamically: many systems have no static libc, and the link is several times faster.
-fn gnu_command(standard: &str, dialect: &str) -> Vec<String> {
+fn gnu_command(flags: &str, dialect: &str) -> Vec<String> {
     // Arrays past 2 GiB should meet the memory limit, not the linker.
     let model = if cfg!(target_arch = "x86_64") { "-mcmodel=medium" } else { "" };
     words(&format!(
-        "{{tool}} {standard} -O2 -pipe {model} -DONLINE_JUDGE -DBOJ -fmax-errors=20 -I. \
+        "{{tool}} {flags} -O2 -pipe {model} -DONLINE_JUDGE -DBOJ -fmax-errors=20 -I. \
          -o {{binary}} -x {dialect} {{sources}} -lm -pthread"
     ))
 }
@@ -51,7 +51,12 @@ fn gnu_command(standard: &str, dialect: &str) -> Vec<String> {
 fn c() -> Language {
     Language {
         headers: words("h"),
-        compile: gnu_command("-std=gnu11", "c"),
+        // GCC 14 made errors of these, which judges and older compilers accept.
+        compile: gnu_command(
+            "-std=gnu11 -Wno-error=implicit-function-declaration -Wno-error=implicit-int \
+             -Wno-error=int-conversion -Wno-error=incompatible-pointer-types",
+            "c",
+        ),
         hello: "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n".into(),
         ..row("c", "c", "gcc cc clang", "a C compiler (Debian: gcc)")
     }
@@ -88,7 +93,9 @@ fn go() -> Language {
             "GOROOT={home} GOCACHE={scratch}/.gocache GO111MODULE=off GOTOOLCHAIN=local \
              CGO_ENABLED=0 GOMAXPROCS=2",
         ),
-        compile: words("{tool} build -tags ONLINE_JUDGE -ldflags=-w -o {binary} {sources}"),
+        compile: words(
+            "{tool} build -buildmode=exe -tags ONLINE_JUDGE -ldflags=-w -o {binary} {sources}",
+        ),
         out_of_memory: list(&["runtime: out of memory", "cannot allocate memory"]),
         hello: "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n".into(),
         ..row("go", "go", "go", "Go (Debian: golang-go)")

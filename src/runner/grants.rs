@@ -11,6 +11,7 @@ pub const SYSTEM_PATHS: &[&str] = &[
     "/usr/include",
     "/usr/share",
     "/usr/local/lib",
+    "/usr/local/lib64",
     "/usr/local/include",
     "/bin",
     "/lib",

@@ -54,7 +54,7 @@ pub struct Sandbox {
     level: SandboxLevel,
     landlock_abi: u32,
     hidden: Vec<PathBuf>,
-    idle: Mutex<Option<Connection>>,
+    idle: Mutex<Vec<Connection>>,
     site: Site,
 }
 
@@ -107,7 +107,7 @@ impl Sandbox {
         hidden.sort();
         hidden.dedup();
         let landlock_abi = first.landlock_abi;
-        let sandbox = Self { level, landlock_abi, hidden, idle: Mutex::new(Some(first)), site };
+        let sandbox = Self { level, landlock_abi, hidden, idle: Mutex::new(vec![first]), site };
         SYSTEM_PATHS.iter().try_for_each(|system| sandbox.check_grant(Path::new(system)))?;
         Ok(sandbox)
     }
@@ -194,14 +194,14 @@ impl Sandbox {
     }
 
     pub(super) fn connect(&self) -> io::Result<Connection> {
-        let idle = self.idle.lock().ok().and_then(|mut idle| idle.take());
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
         idle.map_or_else(|| self.site.launch(self.level).and_then(await_ready), Ok)
     }
 
-    /// Keeps one worker for whoever needs one next.
+    /// Keeps a worker for whoever needs one next.
     pub(super) fn release(&self, connection: Connection) {
         if let Ok(mut idle) = self.idle.lock() {
-            *idle = Some(connection);
+            idle.push(connection);
         }
     }
 }

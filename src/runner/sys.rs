@@ -221,7 +221,8 @@ pub struct Spawn<'a> {
     pub root: Option<&'a CStr>,
     pub folder: &'a CStr,
     pub ruleset: Option<BorrowedFd<'a>>,
-    pub limits: &'a [(rustix::process::Resource, u64)],
+    /// Soft, then hard.
+    pub limits: &'a [(rustix::process::Resource, [u64; 2])],
 }
 
 /// The name of the last step, whose failure may be the program's own fault.
@@ -275,10 +276,10 @@ fn become_program(child: &Child) -> Result<(), (&'static str, io::Error)> {
             step("change the root", call(libc::SYS_chroot, [address(root)]))?;
         }
         step("enter the scratch folder", call(libc::SYS_chdir, [address(plan.folder)]))?;
-        for &(resource, limit) in plan.limits {
+        for (resource, limit) in plan.limits {
             step(
                 "set a limit",
-                call(libc::SYS_prlimit64, [0, resource as usize, address(&[limit; 2])]),
+                call(libc::SYS_prlimit64, [0, *resource as usize, address(limit)]),
             )?;
         }
         if let Some(ruleset) = plan.ruleset {

@@ -6,6 +6,7 @@ mod class;
 mod commands;
 mod comparison;
 mod containment;
+mod disturbances;
 mod generate;
 mod intake;
 mod layers;

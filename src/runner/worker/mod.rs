@@ -231,7 +231,12 @@ impl Worker {
             (Resource::Cpu, bounds.cpu.as_secs() + 2),
             (Resource::Nproc, self.tasks.limit(bounds.tasks)?),
         ];
-        let limits = limits.map(|(resource, limit)| (resource, within_ceiling(resource, limit)));
+        // Solutions often raise their own stack limit, which the memory bound makes harmless.
+        let limits = limits.map(|(resource, soft)| {
+            let hard = if resource == Resource::Stack { u64::MAX } else { soft };
+            let ceiling = within_ceiling(resource, hard);
+            (resource, [soft.min(ceiling), ceiling])
+        });
         let plan = sys::Spawn {
             argv: &argv,
             env: &env,
