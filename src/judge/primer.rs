@@ -92,7 +92,7 @@ impl PrimerKind {
                     .filter(is_flag)
                     .map(|word| word.replace("{binary}", self.product()));
                 let mut argv = toolchain.command(&Vec::from_iter(flags), &[]);
-                argv.extend(["-x", "c++-header", "bits/all"].map(String::from));
+                argv.extend(["-c", "-x", "c++-header", "bits/all"].map(String::from));
                 ("bits/all", format!("{INCLUDE}\n"), argv)
             }
         }
