@@ -13,6 +13,11 @@ const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("GRADER_SOURC
 pub struct Key(pub(super) [u8; blake3::OUT_LEN]);
 
 impl Key {
+    /// As `of_reader`, without its 64 KiB buffer.
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+
     /// The digest of some contents alone.
     pub fn of_reader(reader: impl Read) -> io::Result<Self> {
         Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))

@@ -123,6 +123,7 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
         if args.explain && !interrupt::is_requested() {
             stress::explain(judge, &submissions, &mut results, &|event| progress.handle(event));
         }
+        judge.sandbox.dismiss_workers();
         results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
         let report = Report {
             format: REPORT_FORMAT,

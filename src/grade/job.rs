@@ -161,7 +161,7 @@ impl<'e> Job<'e> {
     ) -> bool {
         let (judge, case) = (lane.judge, &self.exam.suite.cases[index]);
         let judged = self.exam.material(judge, index).and_then(|material| {
-            let key = judge.reuses_results.then(|| self.exam.key(judge, index)).transpose()?;
+            let key = || judge.reuses_results.then(|| self.exam.key(judge, index)).transpose();
             let trial = Trial {
                 program: &program,
                 case,
@@ -169,10 +169,16 @@ impl<'e> Job<'e> {
                 check: self.exam.check(lane)?,
                 limits: self.limits,
             };
-            let Judged { result, is_repeatable } = lane.judge_case(trial)?;
+            let Judged { result, is_repeatable } = std::thread::scope(|scope| {
+                // The key is needed only afterwards, so a large case is hashed while it runs.
+                let _ = material
+                    .is_large()
+                    .then(|| std::thread::Builder::new().spawn_scoped(scope, key));
+                lane.judge_case(trial)
+            })?;
             Ok((
                 result,
-                key.filter(|_| {
+                key()?.filter(|_| {
                     is_repeatable && material.is_unchanged() && self.staged.is_unchanged()
                 }),
             ))

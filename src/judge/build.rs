@@ -1,6 +1,7 @@
 //! Compiles in the sandbox, and keeps what comes out.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -22,6 +23,7 @@ pub const BUILD_BOUNDS: Bounds = Bounds {
     output: 256 << 10,
     scratch: 512 << 20,
     tasks: 256,
+    interval: Duration::from_millis(40),
 };
 const RUSTC_MEMORY_ALONE: u64 = 4 << 30;
 const MESSAGE_BYTES: usize = 8 << 10;
@@ -103,22 +105,44 @@ pub(super) fn bundle_of<'a>(
 
 impl Judge {
     pub(super) fn unpack(&self, files: impl Read) -> Result<Folder> {
-        let folder = Folder(self.sandbox.temporary_path());
-        bundle::create_open_folder(&folder.0)
-            .and_then(|()| bundle::unpack(files, &folder.0))
-            .map_err(storage_error)?;
+        let folder = self.new_folder()?;
+        bundle::unpack(files, &folder.0).map_err(storage_error)?;
         Ok(folder)
     }
 
-    fn install(&self, staged: &Arc<Staged>, files: impl Read) -> Result<Build> {
-        let folder = self.unpack(files)?;
-        Ok(Build::Ready(Arc::new(Executable {
+    fn new_folder(&self) -> Result<Folder> {
+        let folder = Folder(self.sandbox.temporary_path());
+        bundle::create_open_folder(&folder.0).map_err(storage_error)?;
+        Ok(folder)
+    }
+
+    /// For a language that needs no build.
+    fn copy_as_it_is(&self, staged: &Staged) -> Result<Folder> {
+        let folder = self.new_folder()?;
+        for file in &staged.files {
+            let mut copy =
+                bundle::create_open_file(&folder.0, &file.name).map_err(storage_error)?;
+            let copied = match file.content.path() {
+                // From file to file the kernel does the copying.
+                Some(path) => {
+                    io::copy(&mut File::open(path).map_err(Error::reading(path))?, &mut copy)
+                        .map(drop)
+                }
+                None => copy.write_all(&file.content.read()?),
+            };
+            copied.map_err(storage_error)?;
+        }
+        Ok(folder)
+    }
+
+    fn install(&self, staged: &Arc<Staged>, folder: Folder) -> Build {
+        Build::Ready(Arc::new(Executable {
             shown_as: self.sandbox.program_path(&folder.0),
             environment: staged.toolchain.environment(),
             staged: staged.clone(),
             folder,
             is_slow_alone: false.into(),
-        })))
+        }))
     }
 
     /// The compiler's words, if this program is already known not to build.
@@ -146,7 +170,7 @@ impl Lane<'_> {
         }
         let is_compiled = !staged.toolchain.language.compile.is_empty();
         if let Some(products) = is_compiled.then(|| judge.cache.get_file(&staged.key)).flatten() {
-            return judge.install(staged, products);
+            return Ok(judge.install(staged, judge.unpack(products)?));
         }
         let build = self.compile_program(staged)?;
         let Build::Failed(message) = &build else { return Ok(build) };
@@ -202,11 +226,11 @@ impl Lane<'_> {
 
     fn compile_program(&mut self, staged: &Arc<Staged>) -> Result<Build> {
         let judge = self.judge;
-        let sources = bundle_of(staged.files.iter().map(|file| (&*file.name, &file.content)))?;
         let toolchain = &staged.toolchain;
         if toolchain.language.compile.is_empty() {
-            return judge.install(staged, sources.stream());
+            return Ok(judge.install(staged, judge.copy_as_it_is(staged)?));
         }
+        let sources = bundle_of(staged.files.iter().map(|file| (&*file.name, &file.content)))?;
         let primer = self.primer_for(staged)?;
         let mut compilation =
             self.compile(toolchain, staged.compile_command(), &sources, primer.as_deref())?;
@@ -225,7 +249,7 @@ impl Lane<'_> {
         if staged.is_unchanged() {
             judge.cache.put_file(&staged.key, products.stream());
         }
-        judge.install(staged, products.stream())
+        Ok(judge.install(staged, judge.unpack(products.stream())?))
     }
 
     pub(super) fn compile(

@@ -122,6 +122,7 @@ fn bounds_for(limits: Limits) -> Bounds {
         output: limits.output.0,
         scratch: SCRATCH_BYTES,
         tasks: MAX_TASKS,
+        interval: Duration::from_millis(10),
     }
 }
 

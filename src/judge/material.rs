@@ -110,6 +110,11 @@ impl Material {
         [&self.input].into_iter().chain(&self.answer)
     }
 
+    /// Whether its key takes long enough to be worth another thread.
+    pub fn is_large(&self) -> bool {
+        self.parts().any(|part| part.size > 4 << 20)
+    }
+
     /// False if a file that was left on disk has changed since it was first read.
     pub fn is_unchanged(&self) -> bool {
         self.parts().all(|part| part.stamp == Stamp::of(&part.blob))

@@ -181,12 +181,16 @@ pub(super) fn as_argument(name: &str) -> String {
 }
 
 pub(super) fn digest(content: &Blob) -> Result<Key> {
-    Key::of_reader(content.open()?).map_err(Error::reading(content.path().unwrap_or(Path::new(""))))
+    if content.path().is_none() {
+        return Ok(Key::of_bytes(&content.read()?));
+    }
+    Key::of_reader(content.open_unbuffered()?)
+        .map_err(Error::reading(content.path().unwrap_or(Path::new(""))))
 }
 
 fn is_script(file: &NamedFile) -> Result<bool> {
     let mut start = Vec::new();
-    let _ = file.content.open()?.take(200).read_to_end(&mut start);
+    let _ = file.content.open_unbuffered()?.take(200).read_to_end(&mut start);
     Ok(Shebang::parse(&start).is_some())
 }
 

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,6 +43,14 @@ impl Blob {
             Self::File(path) => std::fs::read(path).map(Cow::Owned).map_err(Error::reading(path)),
             Self::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
             Self::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
+        }
+    }
+
+    /// For a reader that takes little, or brings its own buffer.
+    pub fn open_unbuffered(&self) -> Result<Box<dyn Read + Send + '_>> {
+        match self {
+            Self::File(path) => Ok(Box::new(File::open(path).map_err(Error::reading(path))?)),
+            Self::Memory(_) | Self::Embedded(_) => Ok(self.open()?),
         }
     }
 

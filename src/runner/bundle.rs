@@ -10,6 +10,7 @@ use std::path::{Component, Path};
 use rustix::fs::MemfdFlags;
 
 const MAX_NAME: u64 = 4096;
+const CHUNK: usize = 64 << 10;
 
 /// A bundle in anonymous memory, which a worker can be handed.
 #[derive(Debug)]
@@ -20,17 +21,17 @@ impl Bundle {
         Ok(Self(rustix::fs::memfd_create("bundle", MemfdFlags::CLOEXEC)?.into()))
     }
 
-    pub fn from_stream(mut stream: impl Read) -> io::Result<Self> {
+    pub fn from_stream(stream: impl Read) -> io::Result<Self> {
         let mut bundle = Self::new()?;
-        io::copy(&mut stream, &mut bundle.0)?;
+        copy(stream, &mut bundle.0)?;
         Ok(bundle)
     }
 
-    pub fn add(&mut self, name: &str, mut content: impl Read) -> io::Result<()> {
+    pub fn add(&mut self, name: &str, content: impl Read) -> io::Result<()> {
         let start = self.0.stream_position()?;
         self.0
             .write_all(&[&(name.len() as u64).to_le_bytes(), &[0; 8], name.as_bytes()].concat())?;
-        let length = io::copy(&mut content, &mut self.0)?;
+        let length = copy(content, &mut self.0)?;
         self.0.write_all_at(&length.to_le_bytes(), start + 8)
     }
 
@@ -58,7 +59,7 @@ impl Bundle {
 
     /// Reads from the start without moving the descriptor's offset, which workers share.
     pub fn stream(&self) -> impl Read + '_ {
-        io::BufReader::with_capacity(1 << 16, Positioned { file: &self.0, offset: 0 })
+        io::BufReader::with_capacity(CHUNK, Positioned { file: &self.0, offset: 0 })
     }
 }
 
@@ -88,9 +89,6 @@ pub fn for_each<R: Read>(
         (&mut stream)
             .take(u64::from_le_bytes(name_length).min(MAX_NAME))
             .read_to_string(&mut name)?;
-        if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(io::Error::other(format!("the file name `{name}` leaves its folder")));
-        }
         let mut content = (&mut stream).take(u64::from_le_bytes(length));
         visit(&name, &mut content)?;
         io::copy(&mut content, &mut io::sink())?;
@@ -100,16 +98,34 @@ pub fn for_each<R: Read>(
 
 /// Writes the entries under `folder`, where any user may read and execute them.
 pub fn unpack(stream: impl Read, folder: &Path) -> io::Result<()> {
-    for_each(stream, |name, content| {
-        for (slash, _) in name.match_indices('/') {
-            create_open_folder(&folder.join(&name[..slash]))?;
-        }
-        let mut options = File::options();
-        let mut file =
-            options.write(true).create(true).truncate(true).mode(0o755).open(folder.join(name))?;
-        open_up(&file)?;
-        io::copy(content, &mut file).map(drop)
-    })
+    for_each(stream, |name, content| copy(content, &mut create_open_file(folder, name)?).map(drop))
+}
+
+/// `io::copy` moves 8 KiB at a time, and a precompiled header is 100 MB.
+fn copy(from: impl Read, to: &mut File) -> io::Result<u64> {
+    io::copy(&mut io::BufReader::with_capacity(CHUNK, from), to)
+}
+
+/// A new file that any user may read and execute.
+pub fn create_open_file(folder: &Path, name: &str) -> io::Result<File> {
+    check_name(name)?;
+    for (slash, _) in name.match_indices('/') {
+        create_open_folder(&folder.join(&name[..slash]))?;
+    }
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(0o755)
+        .open(folder.join(name))?;
+    open_up(&file).map(|()| file)
+}
+
+fn check_name(name: &str) -> io::Result<()> {
+    match Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        true => Ok(()),
+        false => Err(io::Error::other(format!("the file name `{name}` leaves its folder"))),
+    }
 }
 
 pub fn create_open_folder(path: &Path) -> io::Result<()> {

@@ -14,6 +14,8 @@ pub struct Bounds {
     pub scratch: u64,
     /// Processes and threads.
     pub tasks: u32,
+    /// How often the watchdog looks.
+    pub interval: Duration,
 }
 
 /// What happened in one run.

@@ -6,7 +6,8 @@
 //! grader ── keeper ── worker ── program
 //! ```
 //!
-//! The *keeper* is this binary started again. It creates the worker, in new namespaces where the
+//! The *keeper* is a small copy of the grader: a fork at start-up, and later the binary started again.
+//! It creates the worker, in new namespaces where the
 //! level has them, and clears up after it however it or the grader dies. The *worker* holds the
 //! seccomp filter, takes requests and descriptors over a socket, starts each program inside a
 //! fresh Landlock domain, and is its watchdog. It answers only when no process of the run is left,

@@ -2,19 +2,18 @@
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::fs::StatVfsMountFlags;
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
+use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
 use super::grants::{SYSTEM_PATHS, is_system_path};
-use super::wire::{Channel, PROGRAM_MOUNT, Reply, SCRATCH_MOUNT, WORKER_FLAG};
-use super::worker;
+use super::wire::{Channel, PROGRAM_MOUNT, Reply, SCRATCH_MOUNT};
+use super::worker::{self, Settings};
 use crate::model::{Error, Result, SandboxLevel};
 
 /// Caps the Landlock ABI, to see how an older kernel would behave. 0 stands for none.
@@ -39,7 +38,7 @@ struct Site {
     folder: TempDir,
     /// Keepers wait for the end of this pipe, which comes when the grader exits in any way.
     lifeline: Option<(PipeReader, PipeWriter)>,
-    keepers: Mutex<Vec<Child>>,
+    keepers: Mutex<Vec<Pid>>,
     names_used: AtomicUsize,
 }
 
@@ -198,6 +197,13 @@ impl Sandbox {
         idle.map_or_else(|| self.site.launch(self.level).and_then(await_ready), Ok)
     }
 
+    /// Lets idle workers go, so that they wind down while the grader writes its reports.
+    pub fn dismiss_workers(&self) {
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.clear();
+        }
+    }
+
     /// Keeps a worker for whoever needs one next.
     pub(super) fn release(&self, connection: Connection) {
         if let Ok(mut idle) = self.idle.lock() {
@@ -248,14 +254,10 @@ impl Site {
         )?;
         let (lifeline, _) = self.lifeline.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
         let own_folder = self.new_path();
-        let abi_cap = std::env::var(ABI_CAP_VARIABLE).unwrap_or_default();
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0("grader").args([WORKER_FLAG, &level.to_string(), &abi_cap]).arg(&own_folder);
-        command.stdin(theirs).stdout(lifeline.try_clone()?).stderr(Stdio::null());
-        if level != SandboxLevel::None {
-            command.env_clear();
-        }
-        let keeper = command.spawn()?;
+        let abi_cap = std::env::var(ABI_CAP_VARIABLE).ok().and_then(|cap| cap.parse().ok());
+        let settings =
+            Settings { level, abi_cap: abi_cap.unwrap_or(u32::MAX), folder: own_folder.clone() };
+        let keeper = worker::start_keeper(&settings, theirs, lifeline)?;
         if let Ok(mut keepers) = self.keepers.lock() {
             keepers.push(keeper);
         }
@@ -269,7 +271,9 @@ impl Drop for Site {
     fn drop(&mut self) {
         self.lifeline = None;
         for keeper in self.keepers.get_mut().into_iter().flatten() {
-            let _ = keeper.wait();
+            let _ = rustix::io::retry_on_intr(|| {
+                rustix::process::waitpid(Some(*keeper), WaitOptions::empty())
+            });
         }
     }
 }

@@ -66,7 +66,7 @@ pub fn handle_signals(signals: &[c_int], handler: extern "C" fn(c_int)) {
 
 /// Drops what the grader's own parent passed down: ignored signals and stray descriptors.
 pub fn forget_inheritance() {
-    // SAFETY: called first thing in a new process, which owns no descriptor above 2.
+    // SAFETY: called first thing in a keeper, which never returns to any owner of these descriptors.
     unsafe {
         (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
         if call(libc::SYS_close_range, [3, u32::MAX as usize]).is_err() {
@@ -83,9 +83,15 @@ pub fn forget_inheritance() {
 
 /// Forks into the given new namespaces. The parent gets the child's id.
 pub fn fork_into(namespaces: c_int) -> io::Result<Option<i32>> {
-    // SAFETY: only a keeper calls this, and it has one thread, so no lock is copied while held.
+    // SAFETY: callers have one thread, so no lock is copied while held.
     let child = unsafe { call(libc::SYS_clone, [(namespaces | libc::SIGCHLD) as usize]) }?;
     Ok((child != 0).then_some(child as i32))
+}
+
+/// Ends a forked process without running what its parent has registered.
+pub fn exit_at_once(status: c_int) -> ! {
+    // SAFETY: no pointers.
+    unsafe { libc::_exit(status) }
 }
 
 /// Blocks SIGCHLD and returns a descriptor that is readable while it is pending.

@@ -15,8 +15,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Facts};
 
-/// The first argument that turns this binary into a keeper.
-pub const WORKER_FLAG: &str = "__worker";
 /// Where the `namespaces` level shows a run's two folders.
 pub const PROGRAM_MOUNT: &str = "/program";
 pub const SCRATCH_MOUNT: &str = "/scratch";

@@ -1,21 +1,59 @@
 //! The keeper: creates the worker, and clears up after the worker and the grader.
 
-use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode, Stdio};
+
+use rustix::process::Pid;
 
 use super::processes::ProcFolder;
+use super::usage::labelled;
 use super::{Settings, Step, identity, scratch};
 use crate::model::SandboxLevel;
 use crate::runner::sys;
-use crate::runner::wire::{Channel, Reply, WORKER_FLAG};
+use crate::runner::wire::{Channel, Reply};
+
+/// The first argument that turns this binary into a keeper.
+const WORKER_FLAG: &str = "__worker";
+/// Private memory up to which the grader may be copied. A program's reported peak includes the worker's.
+const SMALL: u64 = 2 << 20;
 
 const NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS
     | libc::CLONE_NEWPID
     | libc::CLONE_NEWNET
     | libc::CLONE_NEWIPC;
+
+/// Forks while the grader is still one small thread, which saves loading the binary again.
+pub fn start_keeper(
+    settings: &Settings,
+    socket: OwnedFd,
+    lifeline: &PipeReader,
+) -> io::Result<Pid> {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let is_small = labelled(&status, "RssAnon:").is_some_and(|kib| kib << 10 <= SMALL);
+    let keeper = if is_small && labelled(&status, "Threads:") == Some(1) {
+        sys::fork_into(0)?.unwrap_or_else(|| {
+            let kept = take_streams(&socket, lifeline).and_then(|()| keep(settings));
+            sys::exit_at_once(kept.is_err().into())
+        })
+    } else {
+        let mut command = Command::new("/proc/self/exe");
+        let (level, abi_cap) = (settings.level.to_string(), settings.abi_cap.to_string());
+        command.arg0("grader").args([WORKER_FLAG, &level, &abi_cap]).arg(&settings.folder);
+        command.stdin(socket).stdout(lifeline.try_clone()?).stderr(Stdio::null());
+        command.spawn()?.id() as i32
+    };
+    Pid::from_raw(keeper).ok_or(io::ErrorKind::InvalidData.into())
+}
+
+fn take_streams(socket: &OwnedFd, lifeline: &PipeReader) -> io::Result<()> {
+    rustix::stdio::dup2_stdin(socket)?;
+    rustix::stdio::dup2_stdout(lifeline)?;
+    Ok(rustix::stdio::dup2_stderr(std::fs::File::open("/dev/null")?)?)
+}
 
 /// Acts as a keeper if this process was started as one. Standard input is then the grader's
 /// socket, and standard output a pipe that ends when the grader does.
@@ -25,16 +63,15 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     let name = args.next()?;
     let levels = [SandboxLevel::Namespaces, SandboxLevel::Landlock, SandboxLevel::None];
     let level = levels.into_iter().find(|level| name == *level.to_string())?;
-    let abi_cap = args.next()?.to_str()?.parse().unwrap_or(u32::MAX);
+    let abi_cap = args.next()?.to_str()?.parse().ok()?;
     let settings = Settings { level, abi_cap, folder: PathBuf::from(args.next()?) };
     // Keeps a mistyped command from ever removing a folder that is not the grader's.
-    let site = settings.folder.parent()?.to_owned();
-    site.file_name()?.to_str().filter(|name| name.starts_with("grader-"))?;
+    settings.folder.parent()?.file_name()?.to_str().filter(|name| name.starts_with("grader-"))?;
     rustix::net::sockopt::socket_type(io::stdin()).ok()?;
-    Some(keep(&settings, &site).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+    Some(keep(&settings).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
-fn keep(settings: &Settings, site: &Path) -> io::Result<()> {
+fn keep(settings: &Settings) -> io::Result<()> {
     sys::forget_inheritance();
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdin(io::stderr())?;
@@ -56,7 +93,7 @@ fn keep(settings: &Settings, site: &Path) -> io::Result<()> {
     let _ = scratch::remove(&settings.folder);
     let _ = rustix::io::retry_on_intr(|| rustix::io::read(io::stdout(), &mut [0]));
     // Every keeper tries, and the last one to get here succeeds.
-    scratch::remove(site)
+    settings.folder.parent().map_or(Ok(()), scratch::remove)
 }
 
 enum Role {
@@ -85,7 +122,7 @@ fn start_worker(settings: &Settings) -> io::Result<Role> {
     }
     drop(go);
     if wait.read_exact(&mut [0]).is_err() {
-        std::process::exit(1);
+        sys::exit_at_once(1);
     }
     let _ = rustix::thread::set_name(c"grader-worker");
     Ok(Role::Worker)

@@ -24,7 +24,7 @@ use super::bundle::{self, Bundle};
 use super::wire::{Channel, Order, Reply, Request, SCRATCH_MOUNT, View};
 use super::{Bounds, Ending, Facts, Stop, sys};
 use crate::model::SandboxLevel;
-pub use keeper::serve_if_asked;
+pub use keeper::{serve_if_asked, start_keeper};
 pub use landlock::SCOPES_SIGNALS;
 use root::Root;
 use scratch::Scratch;
@@ -32,12 +32,12 @@ use task_allowance::TaskAllowance;
 pub use task_allowance::has_private_task_count;
 use watchdog::Watchdog;
 
-/// What the grader tells a keeper on its command line.
-struct Settings {
-    level: SandboxLevel,
-    abi_cap: u32,
+/// What the grader tells a keeper.
+pub struct Settings {
+    pub level: SandboxLevel,
+    pub abi_cap: u32,
     /// This worker's own: the scratch folder, or the mount point of its root.
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 /// Names the step that an error came from.
@@ -110,7 +110,11 @@ impl Worker {
             root,
             scratch,
             working_folder: sys::c_path(&working_folder)?,
-            inherited_env: inherited.collect(),
+            inherited_env: if level == SandboxLevel::None {
+                inherited.collect()
+            } else {
+                Vec::new()
+            },
             view: View::default(),
             ruleset: None,
             tasks,

@@ -63,7 +63,7 @@ fn memory_of(proc: &ProcFolder, process: &Process, file: &str, labels: &[&str]) 
     })
 }
 
-fn labelled(text: &str, label: &str) -> Option<u64> {
+pub fn labelled(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 

@@ -15,7 +15,6 @@ use crate::runner::sys::{self, Reaped};
 use crate::runner::wire::{Channel, Order};
 use crate::runner::{Bounds, Ending, Facts, Stop};
 
-const INTERVAL: Duration = Duration::from_millis(10);
 /// Descriptors and files cost more to look at, so only some samples do.
 const THOROUGH_EVERY: u32 = 4;
 /// Waiting for a CPU is not held against a program, up to this many times its wall limit.
@@ -63,7 +62,7 @@ impl Watchdog {
         tasks: &TaskAllowance,
     ) -> io::Result<Facts> {
         let mut watch = Watch::new(&self.proc, bounds, scratch, leader, started);
-        let mut next_sample = started + INTERVAL;
+        let mut next_sample = started + bounds.interval;
         let mut stopped = None;
         let mut children_left = true;
         while watch.ended.is_none() && stopped.is_none() {
@@ -85,7 +84,7 @@ impl Watchdog {
                 stopped = Some(Stop::Asked);
             } else if watch.ended.is_none() && Instant::now() >= next_sample {
                 stopped = watch.sample();
-                next_sample = Instant::now() + INTERVAL;
+                next_sample = Instant::now() + bounds.interval;
             }
         }
         if stopped == Some(Stop::Tasks) {
