@@ -109,7 +109,9 @@ fn grade_once(args: &RunArgs, config: &Config, outputs: &Outputs) -> Result<Repo
         shard = Some(Shard {
             index: part.index,
             count: part.count,
-            run: discover::run_digest(&submissions)?,
+            // Stopping early changes scores, so such a shard does not belong with the others.
+            run: discover::run_digest(&submissions)?
+                + if args.fail_fast { "-fail-fast" } else { "" },
         });
         submissions.retain(|submission| part.holds(submission));
     }

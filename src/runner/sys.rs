@@ -13,7 +13,7 @@ use std::{mem, ptr};
 /// worker's own. Programs inherit the filter, but `execve` leaves them no copy of the number.
 static PASS: AtomicU64 = AtomicU64::new(0);
 
-pub fn issue_pass() -> io::Result<u64> {
+pub fn draw_pass() -> io::Result<u64> {
     let mut bytes = [0; 8];
     rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
     PASS.store(u64::from_ne_bytes(bytes), Ordering::Relaxed);

@@ -85,6 +85,11 @@ fn shards_from_different_checkouts_merge_into_the_single_run() {
     let merged = merger.grader(&["merge", "1.json", "2.json", "3.json", "--csv", "-"]);
     assert_eq!(merged.exits(1).stdout, merger.grader(&["run", "class", "--csv", "-"]).stdout);
 
+    merger.write(
+        "early.json",
+        checkout().report(&["class", "--shard=3/3", "--fail-fast"]).to_string(),
+    );
+    merger.grader(&["merge", "1.json", "2.json", "early.json"]).exits(2);
     let other = checkout();
     other.write("suites/double/2.ans", "5");
     merger.write("3.json", other.report(&["class", "--shard", "3/3"]).to_string());

@@ -91,7 +91,7 @@ mod native {
 /// Installs the filter. Where nothing else keeps signals inside the run, the worker is asked about
 /// each one through the descriptor returned.
 pub fn install(signals_are_scoped: bool) -> io::Result<Option<OwnedFd>> {
-    let pass = sys::issue_pass()?;
+    let pass = sys::draw_pass()?;
     let attempt =
         |signals| sys::install_filter(&policy(signals, pass).assemble(), signals == ASK_WORKER);
     match signals_are_scoped {
