@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::race::{Race, at_least, at_most, timed_grader};
+use crate::race::{Race, at_least, at_most, cold_run, timed_grader};
 use crate::{Options, tiny};
 
 const JOBS: usize = 2;
@@ -33,7 +33,10 @@ pub fn measure(options: &Options) {
     let (mut right_seeds, mut slip_seeds) = (1.., 1..);
     let mut race =
         Race::new(&format!("stress: the time for {cases} inputs to a C program"), options);
-    race.enter("run, tiny cases", || tiny::grade(folder, cases, "auto", JOBS));
+    // From source, as `stress` gets its program: the grader links dynamically, which costs each start.
+    let from_source = &format!("run sources/double.c --suite ./suite -j {JOBS}");
+    race.enter("run, tiny cases", || cold_run(folder, from_source, 1, cases));
+    race.enter("run, a static executable", || tiny::grade(folder, cases, "auto", JOBS));
     race.enter("stress", || {
         let (seconds, result) =
             search("right.c", options.common.scaled(5), right_seeds.next().unwrap());

@@ -18,6 +18,9 @@ const KEPT_BYTES: u64 = 16 << 10;
 /// Beyond this size a program reads the file itself rather than a copy.
 const COPIED_BYTES: u64 = 256 << 10;
 
+/// Beyond this size reading a file is worth another thread.
+const LARGE_BYTES: u64 = 4 << 20;
+
 /// Changes when a file does.
 #[derive(PartialEq)]
 pub(super) struct Stamp(Option<[i64; 4]>);
@@ -50,9 +53,16 @@ pub struct Material {
 impl Judge {
     pub fn material(&self, suite: &Suite, case: &Case) -> Result<Material> {
         let clean = |blob| self.clean(blob, suite.normalize);
-        Ok(Material {
-            input: clean(&case.input)?,
-            answer: case.answer.as_ref().map(clean).transpose()?,
+        let answer = || case.answer.as_ref().map(clean).transpose();
+        // Each is read through once, so two large ones are read side by side.
+        let is_large = case.input.size()? > LARGE_BYTES;
+        std::thread::scope(|scope| {
+            let reader =
+                is_large.then(|| std::thread::Builder::new().spawn_scoped(scope, answer).ok());
+            let input = clean(&case.input)?;
+            let answer =
+                reader.flatten().and_then(|reader| reader.join().ok()).unwrap_or_else(answer)?;
+            Ok(Material { input, answer })
         })
     }
 
@@ -112,7 +122,7 @@ impl Material {
 
     /// Whether its key takes long enough to be worth another thread.
     pub fn is_large(&self) -> bool {
-        self.parts().any(|part| part.size > 4 << 20)
+        self.parts().any(|part| part.size > LARGE_BYTES)
     }
 
     /// False if a file that was left on disk has changed since it was first read.

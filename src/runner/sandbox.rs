@@ -85,7 +85,11 @@ impl StartingSandbox {
                 Err(cause) => causes.push(format!("{level}: {cause}")),
             }
         }
-        Err(Error::judge(format!("no sandbox works here ({})", causes.join("; "))).with_remedy(
+        let cause = match self.choice {
+            SandboxChoice::Auto => format!("no sandbox works here ({})", causes.join("; ")),
+            SandboxChoice::Exactly(_) => causes.concat(),
+        };
+        Err(Error::judge(cause).with_remedy(
             "allow unprivileged user namespaces, or use Linux 5.13 or later with Landlock enabled; \
              for programs that you trust, pass --sandbox none",
         ))
