@@ -30,11 +30,11 @@ pub fn measure(options: &Options) {
         (seconds, folder.take_report::<Search>().remove(0))
     };
 
+    // From source, as `stress` gets its program: the grader links dynamically, which costs each start.
+    let from_source = &format!("run sources/double.c --suite ./suite -j {JOBS}");
     let (mut right_seeds, mut slip_seeds) = (1.., 1..);
     let mut race =
         Race::new(&format!("stress: the time for {cases} inputs to a C program"), options);
-    // From source, as `stress` gets its program: the grader links dynamically, which costs each start.
-    let from_source = &format!("run sources/double.c --suite ./suite -j {JOBS}");
     race.enter("run, tiny cases", || cold_run(folder, from_source, 1, cases));
     race.enter("run, a static executable", || tiny::grade(folder, cases, "auto", JOBS));
     race.enter("stress", || {
