@@ -117,22 +117,21 @@ impl<'e> Job<'e> {
 
     /// Says whether a case is left to start.
     fn skip_to_needed(&self, state: &mut State) -> bool {
-        if self.advance(state) || state.running > 0 || state.first_failure.is_none() {
-            return state.next < self.exam.suite.cases.len();
-        }
         // A failure that ran early and is now discarded may have made later cases seem pointless.
-        self.discard_unneeded(state);
-        state.next = 0;
         self.advance(state)
+            || (state.running == 0 && state.first_failure.is_some() && self.review(state))
     }
 
-    /// Leaves the results that one lane, taking the cases in order, would have.
-    fn discard_unneeded(&self, state: &mut State) {
+    /// Leaves the results that one lane, taking the cases in order, would have, and says
+    /// whether a needed one is missing.
+    fn review(&self, state: &mut State) -> bool {
         for index in 0..state.results.len() {
             if !self.is_needed(state, index) {
                 state.results[index] = None;
             }
         }
+        state.next = 0;
+        self.advance(state)
     }
 
     fn advance(&self, state: &mut State) -> bool {
@@ -238,9 +237,7 @@ impl<'e> Job<'e> {
             Some(Err(error)) => return Conclusion::unjudged(self.exam, &error),
             None => state.results.resize(cases.len(), None),
         }
-        self.discard_unneeded(&mut state);
-        state.next = 0;
-        let is_complete = !self.advance(&mut state);
+        let is_complete = !self.review(&mut state);
         Conclusion::of(self.exam, state.results, is_complete, !state.has_run, self.coverage)
     }
 }
