@@ -5,6 +5,8 @@ use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::{Blob, Error, Result};
+
 /// The build script's digest of the source, so two builds of one release number share nothing
 /// unless they are the same code.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("GRADER_SOURCE_DIGEST"));
@@ -13,9 +15,13 @@ const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("GRADER_SOURC
 pub struct Key(pub(super) [u8; blake3::OUT_LEN]);
 
 impl Key {
-    /// As `of_reader`, without its 64 KiB buffer.
-    pub fn of_bytes(bytes: &[u8]) -> Self {
-        Self(blake3::hash(bytes).into())
+    /// As `of_reader`, with an error that names the file.
+    pub fn of_blob(content: &Blob) -> Result<Self> {
+        match content.path() {
+            Some(path) => Self::of_reader(content.open_unbuffered()?).map_err(Error::reading(path)),
+            // What is in memory needs no read buffer.
+            None => Ok(Self(blake3::hash(&content.read()?).into())),
+        }
     }
 
     /// The digest of some contents alone.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::cache::{Key, KeyBuilder};
-use crate::model::{Blob, Checker, Error, NamedFile, Result, Submission, Suite};
+use crate::model::{Checker, NamedFile, Result, Submission, Suite};
 
 const MAX_PARTS: u32 = 10_000;
 
@@ -82,7 +82,7 @@ fn suite_key(suite: &Suite) -> Result<Key> {
         let settings = (&case.name, case.sample, case.comparison, &case.checker_args, &case.args);
         key.text(&format!("{settings:?}"));
         for content in std::iter::once(&case.input).chain(&case.answer) {
-            key.key(&content_key(content)?);
+            key.key(&Key::of_blob(content)?);
         }
         add_files(&mut key, case.files.iter())?;
     }
@@ -92,12 +92,7 @@ fn suite_key(suite: &Suite) -> Result<Key> {
 
 fn add_files<'a>(key: &mut KeyBuilder, files: impl Iterator<Item = &'a NamedFile>) -> Result<()> {
     for file in files {
-        key.text(&file.name).key(&content_key(&file.content)?);
+        key.text(&file.name).key(&Key::of_blob(&file.content)?);
     }
     Ok(())
-}
-
-fn content_key(content: &Blob) -> Result<Key> {
-    let path = content.path().unwrap_or("a file in memory".as_ref());
-    Key::of_reader(content.open()?).map_err(Error::reading(path))
 }

@@ -9,6 +9,7 @@ use super::case::{Outcome, SHOWN_INPUT, Trial};
 use super::material::{Material, head_of, stdin_of};
 use super::ruling::{Ruling, rule};
 use super::{Executable, Lane};
+use crate::cache::Key;
 use crate::model::{
     Blob, Case, Checker, CheckerProgram, Comparison, Convention, Diff, Result, Suite, Verdict,
 };
@@ -228,8 +229,7 @@ impl Lane<'_> {
                 actual_line: 1,
                 ..Diff::default()
             });
-            outcome.output_digest =
-                Some(super::staging::digest(output.blob())?.to_string()[..16].into());
+            outcome.output_digest = Some(Key::of_blob(output.blob())?.to_string()[..16].into());
         }
         Ok(outcome)
     }

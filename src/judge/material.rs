@@ -7,7 +7,6 @@ use std::path::Path;
 use super::Judge;
 use super::capture::Captured;
 use super::cleaning::{Cleaning, needs_cleaning};
-use super::staging::digest;
 use crate::cache::{Key, KeyBuilder};
 use crate::model::{Blob, Case, Checker, CheckerProgram, Error, Excerpt, Result, Suite};
 use crate::runner::{RunError, Stdin};
@@ -93,10 +92,10 @@ impl Judge {
     ) -> Result<Key> {
         let mut key = KeyBuilder::new("case");
         for part in material.parts() {
-            key.key(&digest(&part.blob)?);
+            key.key(&Key::of_blob(&part.blob)?);
         }
         for file in &case.files {
-            key.text(&file.name).key(&digest(&file.content)?);
+            key.text(&file.name).key(&Key::of_blob(&file.content)?);
         }
         let rules = match &suite.checker {
             Checker::Compare(comparison) => format!("{:?}", case.comparison.unwrap_or(*comparison)),

@@ -1,7 +1,7 @@
 //! Turns files as they were handed in into files that a toolchain accepts.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::material::Stamp;
@@ -115,10 +115,10 @@ impl Judge {
         key.key(&toolchain.identity).text(&self.sandbox.level().to_string());
         key.text(refusal.as_deref().unwrap_or_default());
         for file in &files {
-            key.text(&file.name).key(&digest(&file.content)?);
+            key.text(&file.name).key(&Key::of_blob(&file.content)?);
         }
         if let Some(path) = interpreter.first() {
-            key.key(&self.interpreters.get(path.clone(), || digest(&Blob::file(path)))?);
+            key.key(&self.interpreters.get(path.clone(), || Key::of_blob(&Blob::file(path)))?);
         }
         let main_class = main_class.unwrap_or_default();
         Ok(Staged { key: key.finish(), toolchain, files, main_class, interpreter, refusal })
@@ -178,14 +178,6 @@ impl Staged {
 /// A name that no tool takes for an option or a file of options.
 pub(super) fn as_argument(name: &str) -> String {
     if name.starts_with(char::is_alphanumeric) { name.into() } else { format!("./{name}") }
-}
-
-pub(super) fn digest(content: &Blob) -> Result<Key> {
-    if content.path().is_none() {
-        return Ok(Key::of_bytes(&content.read()?));
-    }
-    Key::of_reader(content.open_unbuffered()?)
-        .map_err(Error::reading(content.path().unwrap_or(Path::new(""))))
 }
 
 fn is_script(file: &NamedFile) -> Result<bool> {

@@ -15,7 +15,7 @@ pub fn oddities(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
     for case in &suite.cases {
         let input = judge.clean(&case.input, suite.normalize)?;
         let reading = || Error::reading(case.input.path().unwrap_or(Path::new("")));
-        let key = Key::of_reader(input.blob().open()?).map_err(reading())?;
+        let key = Key::of_blob(input.blob())?;
         let first = *first_with.entry((key, &case.args, &case.checker_args)).or_insert(&case.name);
         // Packages link one case into several groups on purpose.
         let is_link = case.input.path().is_some_and(Path::is_symlink);
