@@ -19,12 +19,12 @@ const FILE_NAME: &str = "grader.toml";
 pub struct Config {
     /// The folder of the file, or the current one without a file. Paths and globs start here.
     pub root: PathBuf,
-    /// For errors about a `Spanned` value that only a higher layer can check.
+    /// The file itself, for errors about a `Spanned` value that only a higher layer can check.
     pub file: TomlFile,
     pub suite_folders: Vec<PathBuf>,
     pub cache_size: ByteSize,
     pub languages: Languages,
-    /// These replace a suite's own, language by language.
+    /// Allowances that replace a suite's own, language by language.
     pub allowances: Allowances,
     pub rules: Vec<FileRule>,
     pub assignment: Assignment,
@@ -61,14 +61,23 @@ pub struct FileRule {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+struct ConfigFile {
     suites: Option<Vec<Spanned<PathBuf>>>,
     cache_size: Option<ByteSize>,
     language: BTreeMap<Spanned<String>, LanguageSettings>,
     allowance: BTreeMap<Spanned<String>, Allowance>,
     files: Vec<FileRule>,
-    assignment: Option<Spanned<Assignment>>,
+    assignment: Option<Spanned<AssignmentSettings>>,
     layout: Layout,
+}
+
+/// The `[assignment]` table. An unknown key is a mistake here, but not in a report's `Assignment`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct AssignmentSettings {
+    name: Option<String>,
+    weights: BTreeMap<String, f64>,
+    show_secret: bool,
 }
 
 impl Config {
@@ -85,7 +94,7 @@ impl Config {
     }
 
     pub fn parse(root: PathBuf, file: TomlFile) -> Result<Self> {
-        let settings: Settings = file.parse()?;
+        let settings: ConfigFile = file.parse()?;
         let mut languages = Languages::builtin();
         for (id, changes) in settings.language {
             let applied = languages.apply(id.get_ref(), changes);
@@ -113,9 +122,7 @@ impl Config {
             file,
         })
     }
-}
 
-impl Config {
     /// What programs must not read, even where it lies under a toolchain's folder.
     pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
         self.file.path().into_iter().map(PathBuf::from).chain(std::env::home_dir())
@@ -124,16 +131,16 @@ impl Config {
     /// `error`, placed at the line that gives suite `id` its weight.
     pub fn weight_error(&self, id: &str, error: Error) -> Error {
         #[derive(Deserialize)]
-        struct Document {
-            assignment: Table,
+        struct WeightsDocument {
+            assignment: WeightsTable,
         }
         #[derive(Deserialize)]
-        struct Table {
+        struct WeightsTable {
             weights: BTreeMap<String, Spanned<f64>>,
         }
         let span = self
             .file
-            .parse::<Document>()
+            .parse::<WeightsDocument>()
             .ok()
             .and_then(|document| Some(document.assignment.weights.get(id)?.span()));
         Error { remedy: error.remedy, ..self.file.error_at(span.unwrap_or_default(), error.cause) }
@@ -146,7 +153,9 @@ pub fn checked_allowances(
     languages: &Languages,
     tables: BTreeMap<Spanned<String>, Allowance>,
 ) -> Result<Allowances> {
-    tables.keys().try_for_each(|id| check_language(file, languages, id))?;
+    for id in tables.keys() {
+        check_language(file, languages, id)?;
+    }
     Ok(tables.into_iter().map(|(id, allowance)| (id.into_inner(), allowance)).collect())
 }
 
@@ -170,12 +179,18 @@ fn existing_folder(file: &TomlFile, root: &Path, named: &Spanned<PathBuf>) -> Re
     Err(file.error_at(named.span(), format!("`{}` is not a folder", named.get_ref().display())))
 }
 
-fn checked_assignment(file: &TomlFile, table: Option<Spanned<Assignment>>) -> Result<Assignment> {
+fn checked_assignment(
+    file: &TomlFile,
+    table: Option<Spanned<AssignmentSettings>>,
+) -> Result<Assignment> {
     let Some(table) = table else { return Ok(Assignment::default()) };
     match table.get_ref().weights.iter().find(|(_, weight)| !(0.0..=1e9).contains(*weight)) {
         Some((id, weight)) => {
             Err(file.error_at(table.span(), format!("the weight of `{id}` cannot be {weight}")))
         }
-        None => Ok(table.into_inner()),
+        None => {
+            let AssignmentSettings { name, weights, show_secret } = table.into_inner();
+            Ok(Assignment { name, weights, show_secret })
+        }
     }
 }

@@ -27,12 +27,12 @@ impl TomlFile {
         Ok(Self { path: path.into(), text })
     }
 
-    /// None when there is no file.
+    /// The file's path, or None when there is no file.
     pub fn path(&self) -> Option<&Path> {
         Some(self.path.as_path()).filter(|path| !path.as_os_str().is_empty())
     }
 
-    /// Messages call the file `shown`.
+    /// Reads the file at `path`, which messages call `shown`.
     pub fn read(path: &Path, shown: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         let read =
@@ -59,7 +59,7 @@ impl TomlFile {
     }
 }
 
-/// Serde's "unknown key `a`, expected `b` or `c`" lists the choices, so the nearest is among them.
+/// Suggests the nearest of the choices in serde's "unknown key `a`, expected `b` or `c`".
 fn nearest_choice(cause: &str) -> Option<String> {
     let mut quoted = cause.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     text::did_you_mean(quoted.next()?, quoted)

@@ -22,10 +22,10 @@ pub struct Report {
     pub subset: bool,
     #[serde(default)]
     pub assignment: Assignment,
-    /// Sorted by id. Holds the assignment's suites even when nobody submitted to one.
+    /// The suites, sorted by id, with those of the assignment that nobody submitted to.
     #[serde(default)]
     pub suites: Vec<SuiteSummary>,
-    /// Sorted by path, then suite.
+    /// One result for each submission, sorted by path and then suite.
     pub results: Vec<SubmissionResult>,
     #[serde(default)]
     pub skipped: Vec<Skipped>,
@@ -33,16 +33,16 @@ pub struct Report {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Which shard this is, from 1.
     pub index: u32,
     pub count: u32,
     /// A digest of the whole run's submissions, suites and limits: equal in shards that belong together.
     pub run: String,
 }
 
-/// `[assignment]` in grader.toml.
+/// The assignment that was graded: what `merge` needs of grader.toml to work out the grades.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Assignment {
     /// Names the page, and picks the column in a Canvas gradebook.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,9 +77,9 @@ pub struct SubmissionResult {
     pub author: Option<String>,
     pub suite: String,
     pub language: String,
-    /// SKIP when an interruption came before the verdict was known.
+    /// The overall verdict: SKIP when an interruption came before it was known.
     pub verdict: Verdict,
-    /// None for a judge error or an unfinished submission.
+    /// The score in the suite's own points. None for a judge error or an unfinished submission.
     #[serde(serialize_with = "optional_plain_number")]
     pub score: Option<f64>,
     #[serde(serialize_with = "plain_number")]
@@ -97,7 +97,7 @@ pub struct SubmissionResult {
     /// Graded on the sample files beside it, for want of a suite.
     #[serde(default, skip_serializing_if = "is_default")]
     pub samples_only: bool,
-    /// With the language's allowance.
+    /// The time limit, with the language's allowance.
     #[serde(default)]
     pub time_limit_ms: u64,
     #[serde(default)]
@@ -110,7 +110,7 @@ pub struct SubmissionResult {
     pub hints: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// The entry file first.
+    /// The program's files, the entry file first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
     /// A minimal failing input, from `--explain`.
@@ -151,10 +151,10 @@ pub struct CaseResult {
     pub borderline: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub award: Option<Award>,
-    /// For WA: equal for programs that printed the same thing on this case.
+    /// A digest of a wrong output: equal for programs that printed the same thing on this case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<String>,
-    /// Kept for failed samples and a submission's first few other failures.
+    /// Why it failed. Kept for failed samples and a submission's first few other failures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Arc<Detail>>,
 }

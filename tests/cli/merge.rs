@@ -109,6 +109,17 @@ fn a_report_with_only_the_required_fields_gives_every_format() {
 }
 
 #[test]
+fn fields_from_a_later_release_are_ignored() {
+    let project = Project::new();
+    let later = STORED.replace("{\"", "{\"later\":[1],\"").replace("{\n", "{\"later\":[1],\n");
+    // These two objects have no fields: one is keyed by suite, and the other by kind.
+    let later = later.replace(r#""later":[1],"double""#, r#""double""#);
+    let later = later.replace(r#""later":[1],"share""#, r#""share""#);
+    project.write("stored.json", STORED).write("later.json", later);
+    assert_eq!(formats(&project, &["later.json"]), formats(&project, &["stored.json"]));
+}
+
+#[test]
 fn an_interrupted_run_alone_is_shown_but_never_passes() {
     let project = Project::new();
     project.write("cut.json", STORED.replace(r#""complete": true"#, r#""complete": false"#));
