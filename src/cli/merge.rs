@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::outputs::OutputArgs;
 use crate::model::{Error, Result};
-use crate::report::merge::{self, Stored};
+use crate::report::merge::{self, StoredReport};
 
 #[derive(Debug, clap::Args)]
 pub struct MergeArgs {
@@ -20,7 +20,7 @@ pub struct MergeArgs {
 }
 
 pub fn merge(args: &MergeArgs) -> Result<Exit> {
-    let parts = args.reports.iter().map(|path| Stored::read(path)).collect::<Result<_>>()?;
+    let parts = args.reports.iter().map(|path| StoredReport::read(path)).collect::<Result<_>>()?;
     let report = merge::merge(parts)?;
     args.outputs.open()?.write(&report)?;
     if !report.complete {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::language::{Languages, extension_of};
 use crate::model::{Assignment, Error, Report, Result, SkipKind, Skipped};
-use crate::report::terminal::{self, View};
+use crate::report::terminal::{self, TerminalOptions};
 use crate::report::{self, ColorChoice, Destination, Gradebook, Roster, Style};
 use crate::report::{csv, feedback, github, gradescope, html, json, junit};
 
@@ -51,7 +51,7 @@ pub struct OutputArgs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+enum OutputFormat {
     Json,
     Csv,
     Junit,
@@ -64,7 +64,7 @@ enum Format {
 /// Destinations that were writable when the run began.
 pub struct Outputs {
     args: OutputArgs,
-    files: Vec<(Format, Destination)>,
+    files: Vec<(OutputFormat, Destination)>,
     feedback_folder: Option<PathBuf>,
     roster: Option<Roster>,
 }
@@ -78,21 +78,23 @@ impl OutputArgs {
             folder => (None, folder.clone()),
         };
         // First, since the other reports may be meant to go in it or beside it.
-        feedback_folder.as_deref().map(feedback::prepare).transpose()?;
+        if let Some(folder) = &feedback_folder {
+            feedback::prepare(folder)?;
+        }
         let requested = [
-            (Format::Json, &self.json),
-            (Format::Csv, &self.csv),
-            (Format::Junit, &self.junit),
-            (Format::Html, &self.html),
-            (Format::Gradescope, &self.gradescope),
-            (Format::Feedback, &feedback_stream),
+            (OutputFormat::Json, &self.json),
+            (OutputFormat::Csv, &self.csv),
+            (OutputFormat::Junit, &self.junit),
+            (OutputFormat::Html, &self.html),
+            (OutputFormat::Gradescope, &self.gradescope),
+            (OutputFormat::Feedback, &feedback_stream),
         ];
-        let mut files: Vec<(Format, Destination)> = Vec::new();
+        let mut files: Vec<(OutputFormat, Destination)> = Vec::new();
         for (format, path) in requested {
             let Some(path) = path else { continue };
             let destination = Destination::open(path)?;
             let refuse = |cause| Error::input(cause).in_file(path).with_remedy("name another file");
-            let is_taken = |(_, other): &(Format, Destination)| {
+            let is_taken = |(_, other): &(OutputFormat, Destination)| {
                 other.replaces(path) || *other == Destination::Stdout && *other == destination
             };
             if files.iter().any(is_taken) {
@@ -111,6 +113,8 @@ impl OutputArgs {
     }
 }
 
+/// Whether `path` is a program, an archive or a suite's file.
+///
 /// `grader run --csv week3.zip`, with the report's name forgotten, must not cost the download.
 fn is_graded_material(path: &Path) -> bool {
     const EXTENSIONS: [&str; 7] = ["zip", "kpp", "toml", "yaml", "in", "ans", "h"];
@@ -127,7 +131,7 @@ impl Outputs {
         files.map(Path::to_path_buf).chain(self.feedback_folder.clone()).collect()
     }
 
-    /// An earlier run's reports are nobody's submission, and its feedback folder is no student.
+    /// Removes an earlier run's reports and feedback from `skipped`, since nobody handed them in.
     pub fn drop_own_files(&self, skipped: &mut Vec<Skipped>) {
         let here = std::env::current_dir().unwrap_or_default();
         let own: Vec<PathBuf> = self.paths().iter().map(|path| here.join(path)).collect();
@@ -141,7 +145,7 @@ impl Outputs {
 
     /// The rest of `open`'s checks, which need the settings.
     pub fn check(&self, assignment: &Assignment) -> Result<()> {
-        let writes_grades = self.files.iter().any(|(format, _)| *format == Format::Csv);
+        let writes_grades = self.files.iter().any(|(format, _)| *format == OutputFormat::Csv);
         let roster = self.roster.as_ref().filter(|_| writes_grades);
         roster.map_or(Ok(()), |roster| roster.check(self.grade_column(assignment)))
     }
@@ -163,7 +167,7 @@ impl Outputs {
             outcomes.push(feedback::write_folder(folder, &book, self.shows_secret(report)));
         }
         outcomes.push(self.show(&book));
-        if let Some(job) = github::Job::from_environment() {
+        if let Some(job) = github::ActionsJob::from_environment() {
             job.annotate(report, self.takes_stdout());
             // Nobody asked for the summary, so trouble with it does not fail the run.
             warnings.extend(job.summarise(report).err().map(|error| error.to_string()));
@@ -172,30 +176,32 @@ impl Outputs {
         let mut errors: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
         let last = errors.pop();
         warnings.extend(errors.iter().map(Error::to_string));
-        warnings.iter().for_each(|warning| report::warn(warning));
+        for warning in &warnings {
+            report::warn(warning);
+        }
         last.map_or(Ok(()), Err)
     }
 
     fn write_file(
         &self,
-        format: Format,
+        format: OutputFormat,
         destination: &Destination,
         book: &Gradebook,
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let (report, show_secret) = (book.report, self.shows_secret(book.report));
         match format {
-            Format::Json => destination.write(|out| json::write(out, report)),
-            Format::Junit => destination.write(|out| junit::write(out, report)),
-            Format::Html => destination.write(|out| html::write(out, book)),
-            Format::Feedback => {
+            OutputFormat::Json => destination.write(|out| json::write(out, report)),
+            OutputFormat::Junit => destination.write(|out| junit::write(out, report)),
+            OutputFormat::Html => destination.write(|out| html::write(out, book)),
+            OutputFormat::Feedback => {
                 destination.write(|out| feedback::write_all(out, book, show_secret))
             }
-            Format::Gradescope => {
+            OutputFormat::Gradescope => {
                 warnings.extend(gradescope::caveat(book));
                 destination.write(|out| gradescope::write(out, book, show_secret))
             }
-            Format::Csv => {
+            OutputFormat::Csv => {
                 warnings.extend(book.ungraded());
                 let column = self.grade_column(&report.assignment);
                 let filled =
@@ -220,11 +226,13 @@ impl Outputs {
     fn show(&self, book: &Gradebook) -> Result<()> {
         let OutputArgs { verbose, list_skipped, color, .. } = self.args;
         if self.takes_stdout() {
-            let view = View { style: Style::of(io::stderr(), color), verbose, list_skipped };
-            report::print_error(&terminal::closing(book.report, view));
+            let options =
+                TerminalOptions { style: Style::of(io::stderr(), color), verbose, list_skipped };
+            report::print_error(&terminal::closing(book.report, options));
             return Ok(());
         }
-        let view = View { style: Style::of(io::stdout(), color), verbose, list_skipped };
-        Destination::Stdout.write(|out| terminal::write(out, book, view))
+        let options =
+            TerminalOptions { style: Style::of(io::stdout(), color), verbose, list_skipped };
+        Destination::Stdout.write(|out| terminal::write(out, book, options))
     }
 }

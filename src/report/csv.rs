@@ -7,7 +7,7 @@ use super::Gradebook;
 use super::figures::points;
 use crate::text::printable_line;
 
-/// Without it Excel reads UTF-8 in the system's code page.
+/// The mark without which Excel reads UTF-8 in the system's code page.
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
@@ -38,7 +38,7 @@ pub(super) fn write_rows<Cells: IntoIterator<Item: AsRef<str>>>(
 ) -> io::Result<()> {
     for row in rows {
         for (index, cell) in row.into_iter().enumerate() {
-            let cell = inert(cell.as_ref());
+            let cell = without_formula(cell.as_ref());
             out.write_all(if index > 0 { b"," } else { b"" })?;
             // Where Excel splits at semicolons or tabs, a formula could start after a bare one.
             if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
@@ -53,7 +53,7 @@ pub(super) fn write_rows<Cells: IntoIterator<Item: AsRef<str>>>(
 }
 
 /// Puts an apostrophe before what a spreadsheet would evaluate. A number or a lone dash is safe.
-fn inert(cell: &str) -> Cow<'_, str> {
+fn without_formula(cell: &str) -> Cow<'_, str> {
     let text = cell.trim_start();
     let is_number = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
     let is_formula = text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
@@ -83,10 +83,10 @@ mod tests {
     #[test]
     fn no_cell_becomes_a_formula() {
         for formula in ["=A1", "+1+1", "-1+1", "@SUM(A1)", " =A1", "\t=A1", "\r=A1", "＝A1"] {
-            assert_eq!(inert(formula), format!("'{formula}"));
+            assert_eq!(without_formula(formula), format!("'{formula}"));
         }
         for plain in ["-", "-1.5", "a=b", ""] {
-            assert_eq!(inert(plain), plain);
+            assert_eq!(without_formula(plain), plain);
         }
     }
 }

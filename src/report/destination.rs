@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::console::Defused;
+use super::console::CommandEscaper;
 use crate::model::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -66,7 +66,7 @@ impl Destination {
 
     pub fn write(&self, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let written = match self {
-            Self::Stdout => buffered(Defused::new(io::stdout().lock()), render),
+            Self::Stdout => buffered(CommandEscaper::new(io::stdout().lock()), render),
             Self::Stream(path) => {
                 File::options().write(true).open(path).and_then(|file| buffered(file, render))
             }
@@ -115,7 +115,7 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// With links followed, so that a link to a report stays a link.
+/// The path with links followed, so that a link to a report stays a link.
 fn resolved(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())

@@ -3,7 +3,7 @@
 //! A program can carry a secret input out in anything that it controls: its output, its exit
 //! status, even the time and memory that it uses. So a secret case keeps its name and verdict alone.
 
-use super::evidence::{self, Part};
+use super::evidence::{self, Evidence};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 
 pub fn for_student(result: &SubmissionResult, show_secret: bool) -> SubmissionResult {
@@ -41,27 +41,30 @@ pub fn for_student(result: &SubmissionResult, show_secret: bool) -> SubmissionRe
 }
 
 /// What there is to say about a disclosed result, apart from its cases.
-pub fn overview(result: &SubmissionResult) -> Vec<Part<'_>> {
+pub fn overview(result: &SubmissionResult) -> Vec<Evidence<'_>> {
     let apology = match result.verdict {
         Verdict::JudgeError => Some("This could not be graded, through no fault of yours."),
         Verdict::Skipped => Some("Grading stopped before this was finished."),
         _ => None,
     };
-    let apology = apology.map(|text| Part::Statement(text.into()));
+    let apology = apology.map(|text| Evidence::Statement(text.into()));
     apology.into_iter().chain(evidence::beside_cases(result)).collect()
 }
 
 /// What there is to show of a disclosed case: for a sample, its whole input and answer too.
-pub fn case_parts<'a>(report: &'a Report, suite: &str, case: &'a CaseResult) -> Vec<Part<'a>> {
+pub fn case_parts<'a>(report: &'a Report, suite: &str, case: &'a CaseResult) -> Vec<Evidence<'a>> {
     let mut parts = evidence::of_case(case);
     let samples = report.suites.iter().filter(|summary| case.sample && summary.id == suite);
     if let Some(sample) = samples.flat_map(|summary| &summary.samples).find(|s| s.name == case.name)
     {
-        parts.retain(|part| !matches!(part, Part::Quote(quote) if quote.label == evidence::INPUT));
-        let answer = (!sample.answer.text.is_empty())
-            .then(|| Part::quote("expected output", &sample.answer));
-        let after_message = usize::from(matches!(parts.first(), Some(Part::Statement(_))));
-        let files = [Part::quote(evidence::INPUT, &sample.input)].into_iter().chain(answer);
+        parts.retain(
+            |part| !matches!(part, Evidence::Quote(quote) if quote.label == evidence::INPUT),
+        );
+        let mut files = vec![Evidence::quote(evidence::INPUT, &sample.input)];
+        if !sample.answer.text.is_empty() {
+            files.push(Evidence::quote("expected output", &sample.answer));
+        }
+        let after_message = usize::from(matches!(parts.first(), Some(Evidence::Statement(_))));
         parts.splice(after_message..after_message, files);
     }
     parts

@@ -11,7 +11,7 @@ use crate::text::{printable, printable_line};
 pub const INPUT: &str = "input";
 pub const DIFF_LEGEND: &str = "diff (- expected, + printed)";
 
-pub enum Part<'a> {
+pub enum Evidence<'a> {
     Statement(String),
     Quote(Quote<'a>),
     Diff(Cow<'a, Diff>),
@@ -25,7 +25,7 @@ pub struct Quote<'a> {
     keep_end: bool,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Evidence<'a> {
     pub fn quote(label: &'static str, excerpt: &'a Excerpt) -> Self {
         Self::Quote(Quote { label, excerpt: Cow::Borrowed(excerpt), keep_end: false })
     }
@@ -63,10 +63,10 @@ pub fn case_headline(case: &CaseResult) -> String {
 }
 
 /// Everything known about the first failure. For the instructor: it shows secret cases.
-pub fn of_result(result: &SubmissionResult) -> Vec<Part<'_>> {
+pub fn of_result(result: &SubmissionResult) -> Vec<Evidence<'_>> {
     let mut parts = Vec::new();
     if let Some(case) = result.first_failure().filter(|_| result.verdict != Verdict::CompileError) {
-        parts.push(Part::Statement(case_headline(case)));
+        parts.push(Evidence::Statement(case_headline(case)));
         parts.extend(case.detail.iter().flat_map(|detail| of_detail(detail)));
     }
     parts.extend(beside_cases(result));
@@ -74,45 +74,49 @@ pub fn of_result(result: &SubmissionResult) -> Vec<Part<'_>> {
 }
 
 /// What belongs to the submission as a whole.
-pub fn beside_cases(result: &SubmissionResult) -> Vec<Part<'_>> {
+pub fn beside_cases(result: &SubmissionResult) -> Vec<Evidence<'_>> {
     let label = if result.verdict == Verdict::CompileError { "compiler" } else { "cause" };
-    let mut parts = Vec::from_iter(result.message.iter().map(|text| Part::quote_text(label, text)));
+    let mut parts =
+        Vec::from_iter(result.message.iter().map(|text| Evidence::quote_text(label, text)));
     parts.extend(result.counterexample.iter().flat_map(of_counterexample));
-    parts.extend(result.hints.iter().map(|hint| Part::Hint(hint)));
+    parts.extend(result.hints.iter().map(|hint| Evidence::Hint(hint)));
     parts
 }
 
-/// For a place that already names the case and its verdict.
-pub fn of_case(case: &CaseResult) -> Vec<Part<'_>> {
+/// Why a case failed, for a place that already names the case and its verdict.
+pub fn of_case(case: &CaseResult) -> Vec<Evidence<'_>> {
     let Some(detail) = &case.detail else { return Vec::new() };
-    let message = (!detail.message.is_empty()).then(|| Part::Statement(detail.message.clone()));
-    message.into_iter().chain(of_detail(detail)).collect()
+    let mut parts = of_detail(detail);
+    if !detail.message.is_empty() {
+        parts.insert(0, Evidence::Statement(detail.message.clone()));
+    }
+    parts
 }
 
 /// All of a detail but its message.
-fn of_detail(detail: &Detail) -> Vec<Part<'_>> {
+fn of_detail(detail: &Detail) -> Vec<Evidence<'_>> {
     let parts = [
-        detail.input.as_ref().map(|input| Part::quote(INPUT, input)),
-        detail.diff.as_ref().map(|diff| Part::Diff(Cow::Borrowed(diff))),
+        detail.input.as_ref().map(|input| Evidence::quote(INPUT, input)),
+        detail.diff.as_ref().map(|diff| Evidence::Diff(Cow::Borrowed(diff))),
         detail
             .transcript
             .as_ref()
-            .map(|text| Part::quote_end("exchange (> program, < judge)", text)),
+            .map(|text| Evidence::quote_end("exchange (> program, < judge)", text)),
         (detail.stderr.as_ref().filter(|stderr| !stderr.text.is_empty()))
-            .map(|stderr| Part::quote_end("stderr", stderr)),
-        detail.hint.as_deref().map(Part::Hint),
+            .map(|stderr| Evidence::quote_end("stderr", stderr)),
+        detail.hint.as_deref().map(Evidence::Hint),
     ];
     parts.into_iter().flatten().collect()
 }
 
-fn of_counterexample(found: &Counterexample) -> Vec<Part<'_>> {
+fn of_counterexample(found: &Counterexample) -> Vec<Evidence<'_>> {
     let mut parts = vec![
-        Part::Statement(format!("{} on a minimal input", found.verdict.meaning())),
-        Part::quote_text(INPUT, &found.input),
+        Evidence::Statement(format!("{} on a minimal input", found.verdict.meaning())),
+        Evidence::quote_text(INPUT, &found.input),
     ];
     if found.verdict == Verdict::WrongAnswer {
         let (expected, actual) = (whole(&found.expected), whole(&found.actual));
-        parts.push(Part::Diff(Cow::Owned(Diff { expected, actual, ..Diff::default() })));
+        parts.push(Evidence::Diff(Cow::Owned(Diff { expected, actual, ..Diff::default() })));
     }
     parts
 }
@@ -137,27 +141,33 @@ impl Quote<'_> {
             amount(&all[end..], self.excerpt.omitted_after).map(|size| size + " after"),
         ];
         let omitted: Vec<String> = omitted.into_iter().flatten().collect();
-        let note = (!omitted.is_empty()).then(|| format!("not shown: {}", omitted.join(" and ")));
+        let note = if omitted.is_empty() {
+            None
+        } else {
+            Some(format!("not shown: {}", omitted.join(" and ")))
+        };
         (all[before..end].iter().map(printable).collect(), note)
     }
 }
 
 /// The parts as indented text. With `max_lines`, quotes are cut to that length and to the screen.
-pub fn text(parts: &[Part], style: Style, indent: &str, max_lines: Option<usize>) -> String {
+pub fn text(parts: &[Evidence], style: Style, indent: &str, max_lines: Option<usize>) -> String {
     let faint = |text: &str| style.paint(Tone::Faint, text);
     let mut lines = Vec::new();
     for part in parts {
         match part {
-            Part::Statement(text) => lines.push(style.paint(Tone::Strong, &printable_line(text))),
-            Part::Hint(hint) => {
+            Evidence::Statement(text) => {
+                lines.push(style.paint(Tone::Strong, &printable_line(text)))
+            }
+            Evidence::Hint(hint) => {
                 let hint = printable(hint.trim_end()).replace('\n', &format!("\n{indent}      "));
                 lines.push(style.paint(Tone::Advice, &format!("hint: {hint}")));
             }
-            Part::Diff(found) => {
+            Evidence::Diff(found) => {
                 lines.push(faint(DIFF_LEGEND));
                 lines.extend(diff::unified(found, style).iter().map(|line| format!("  {line}")));
             }
-            Part::Quote(quote) => {
+            Evidence::Quote(quote) => {
                 // A message is read to its end, where data only needs to be recognised.
                 let is_data = quote.label == INPUT;
                 let limit = max_lines.map(|lines| if is_data { lines } else { 2 * lines });

@@ -10,7 +10,7 @@ use super::markdown::{self, capitalised, escape};
 use super::{Gradebook, destination, disclosure};
 use crate::model::{Error, Report, Result, Site, SkipKind, SubmissionResult, Verdict};
 
-/// Leaves room for an id and a suffix within the 255 bytes of a file name.
+/// The longest name, which leaves room for an id and a suffix within a file name's 255 bytes.
 const MAX_NAME_BYTES: usize = 100;
 
 /// Creates the folder and checks that it takes files.
@@ -32,13 +32,13 @@ pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Resul
     outcome
 }
 
-/// Every page, one after another.
+/// Writes every page, one after another.
 pub fn write_all(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Result<()> {
     let mut rows = book.rows.iter().filter(|row| row.handed_in());
     rows.try_for_each(|row| write_page(out, book, row, show_secret).and_then(|()| writeln!(out)))
 }
 
-/// Safe on any system, and distinct even where letter case is ignored.
+/// A file name that is safe on any system, and distinct even where letter case is ignored.
 fn page_name(row: &Row, taken: &mut HashMap<String, usize>) -> String {
     let is_moodle = row.student.site == Site::Moodle;
     let safe = |text: &str| {
@@ -148,10 +148,10 @@ fn write_result(out: &mut dyn Write, report: &Report, result: &SubmissionResult)
     }
     writeln!(out, "### All cases\n\n| Case | Verdict | Time | Memory |\n|---|---|--:|--:|")?;
     for case in &result.cases {
-        let usage = figures::was_measured(case).then(|| {
-            format!("{} | {}", figures::time(case.cpu_ms), figures::memory(case.memory_kib))
-        });
-        let usage = usage.as_deref().unwrap_or("|");
+        let usage = match figures::usage(case) {
+            Some((millis, kib)) => format!("{} | {}", figures::time(millis), figures::memory(kib)),
+            None => "|".into(),
+        };
         writeln!(out, "| {} | {} | {usage} |", escape(&case.name), verdict(case.verdict))?;
     }
     writeln!(out)

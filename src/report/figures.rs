@@ -21,7 +21,7 @@ pub fn points(value: f64) -> String {
     rounded(value).to_string()
 }
 
-/// "40/100", or "-/100" when there is no score.
+/// A score as "40/100", or "-/100" when there is no score.
 pub fn score(result: &SubmissionResult) -> String {
     format!("{}/{}", result.score.map_or("-".into(), points), points(result.max_score))
 }
@@ -44,12 +44,13 @@ pub fn bytes(count: u64) -> String {
 
 /// The most CPU milliseconds and the most KiB of any case, unless none ran.
 pub fn peak_usage(result: &SubmissionResult) -> Option<(f64, u64)> {
-    let ran = result.cases.iter().filter(|case| was_measured(case));
-    ran.map(|case| (case.cpu_ms, case.memory_kib)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+    result.cases.iter().filter_map(usage).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
 }
 
-pub fn was_measured(case: &CaseResult) -> bool {
-    case.wall_ms > 0.0 || case.cpu_ms > 0.0 || case.memory_kib > 0
+/// A case's CPU milliseconds and KiB, unless it did not run.
+pub fn usage(case: &CaseResult) -> Option<(f64, u64)> {
+    let ran = case.wall_ms > 0.0 || case.cpu_ms > 0.0 || case.memory_kib > 0;
+    if ran { Some((case.cpu_ms, case.memory_kib)) } else { None }
 }
 
 pub fn is_borderline(result: &SubmissionResult) -> bool {
@@ -58,9 +59,12 @@ pub fn is_borderline(result: &SubmissionResult) -> bool {
 
 /// What qualifies a verdict, a word or two each.
 pub fn flags(result: &SubmissionResult) -> Vec<String> {
-    let expectation = result.expected.map(|expected| match result.is_as_expected() {
-        true => "as expected".to_owned(),
-        false => format!("expected {expected}"),
+    let expectation = result.expected.map(|expected| {
+        if result.is_as_expected() {
+            "as expected".to_owned()
+        } else {
+            format!("expected {expected}")
+        }
     });
     let marks = [
         (result.verdict == Verdict::Skipped, "unfinished"),
@@ -75,11 +79,13 @@ pub fn flags(result: &SubmissionResult) -> Vec<String> {
 
 pub fn tally(verdicts: impl IntoIterator<Item = Verdict>) -> BTreeMap<Verdict, usize> {
     let mut counts = BTreeMap::new();
-    verdicts.into_iter().for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+    for verdict in verdicts {
+        *counts.entry(verdict).or_default() += 1;
+    }
     counts
 }
 
-/// "3 AC, 1 WA".
+/// The verdicts counted, as in "3 AC, 1 WA".
 pub fn tally_text(verdicts: impl IntoIterator<Item = Verdict>) -> String {
     let counts = tally(verdicts).into_iter().map(|(verdict, count)| format!("{count} {verdict}"));
     counts.collect::<Vec<_>>().join(", ")
@@ -99,6 +105,7 @@ pub fn partiality(report: &Report) -> Option<String> {
         Some(shard) if shard.count > 1 => {
             Some(format!("Shard {} of {}: part of a larger run.", shard.index, shard.count))
         }
-        _ => report.subset.then(|| "Only part of the work was selected for grading.".into()),
+        _ if report.subset => Some("Only part of the work was selected for grading.".into()),
+        _ => None,
     }
 }

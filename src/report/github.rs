@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::console::{defuse, emit};
+use super::console::{emit, escape_commands};
 use super::figures::{self, counted};
 use super::gradebook::file_name;
 use super::markdown::{self, capitalised, escape};
@@ -14,20 +14,20 @@ use crate::text::{printable, printable_line};
 /// GitHub shows this many annotations of a severity for a step.
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_MESSAGE_CHARACTERS: usize = 4000;
-/// A step summary any larger is dropped whole.
+/// The largest step summary. GitHub drops a larger one whole.
 const MAX_SUMMARY_BYTES: usize = 1 << 20;
 const MAX_SUMMARY_ROWS: usize = 500;
 const MAX_EXPLAINED: usize = 30;
 const QUOTED_LINES: usize = 12;
 
-pub struct Job {
+pub struct ActionsJob {
     /// The current folder within the checkout, since annotations name files from its root.
     folder: PathBuf,
     workspace: PathBuf,
     summary: Option<PathBuf>,
 }
 
-impl Job {
+impl ActionsJob {
     pub fn from_environment() -> Option<Self> {
         let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         setting("GITHUB_ACTIONS").filter(|value| value != "false")?;
@@ -41,13 +41,13 @@ impl Job {
         Some(Self { folder: folder.unwrap_or_default(), workspace, summary })
     }
 
-    /// The runner reads both streams, so annotations can make way for a report on standard output.
+    /// Prints the annotations. The runner reads both streams, so a report may have standard output.
     pub fn annotate(&self, report: &Report, stdout_is_taken: bool) {
         let text = self.annotations(report);
         if stdout_is_taken { emit(io::stderr(), &text) } else { emit(io::stdout(), &text) }
     }
 
-    /// Appends to what the step has written so far.
+    /// Appends the summary to what the step has written so far.
     pub fn summarise(&self, report: &Report) -> Result<()> {
         let Some(path) = &self.summary else { return Ok(()) };
         let appended =
@@ -102,7 +102,7 @@ impl Job {
         title: &str,
         message: &str,
     ) -> String {
-        let data = |text: &str| defuse(text).replace('%', "%25").replace('\n', "%0A");
+        let data = |text: &str| escape_commands(text).replace('%', "%25").replace('\n', "%0A");
         let property =
             |text: &str| data(&printable_line(text)).replace(':', "%3A").replace(',', "%2C");
         let place = at.map_or(String::new(), |(file, line)| {
@@ -125,7 +125,7 @@ impl Job {
     }
 }
 
-/// Judge errors first, since they make the whole job untrustworthy.
+/// The failed submissions. Judge errors come first, since they make the whole job untrustworthy.
 fn failures(report: &Report) -> Vec<&SubmissionResult> {
     let results = report.results.iter().filter(|result| result.verdict != Verdict::Skipped);
     let mut failures: Vec<_> = results.filter(|result| !result.is_as_expected()).collect();
@@ -152,14 +152,17 @@ fn error_location(result: &SubmissionResult) -> Option<(String, u32)> {
     Some((file.unwrap_or_else(|| result.path.clone()), line))
 }
 
-/// `main.c:3:9: error`, ` --> main.rs:3:9` or `  File "main.py", line 3`.
+/// The file and line in `main.c:3:9: error`, ` --> main.rs:3:9` or `  File "main.py", line 3`.
 fn place(line: &str) -> Option<(&str, u32)> {
     let (name, rest) = match line.trim_start().strip_prefix("File \"") {
         Some(rest) => rest.split_once("\", line ")?,
         None => line.trim_start().strip_prefix("--> ").unwrap_or(line).split_once(':')?,
     };
     let number = rest.split([':', ',']).next()?.parse().ok()?;
-    (name.contains('.') && !name.starts_with(' ')).then_some((name.rsplit("from ").next()?, number))
+    if !name.contains('.') || name.starts_with(' ') {
+        return None;
+    }
+    Some((name.rsplit("from ").next()?, number))
 }
 
 fn summary(report: &Report, room: usize) -> String {
@@ -221,8 +224,8 @@ mod tests {
     use crate::model::SourceText;
     use crate::report::fixtures::{excerpt, graded, report, wrong};
 
-    fn job() -> Job {
-        Job { folder: "solutions".into(), workspace: "/checkout".into(), summary: None }
+    fn job() -> ActionsJob {
+        ActionsJob { folder: "solutions".into(), workspace: "/checkout".into(), summary: None }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::evidence::{self, Part};
+use super::evidence::{self, Evidence};
 use super::gradebook::{Row, file_name};
 use super::{Gradebook, Style, disclosure, figures, json, markdown};
 use crate::model::{SubmissionResult, Verdict};
@@ -13,7 +13,7 @@ use crate::text::printable_line;
 const MAX_SKIPPED: usize = 50;
 
 #[derive(Serialize)]
-struct Results {
+struct GradescopeResults {
     /// Left out after a judge error: Gradescope then reports a fault rather than a zero.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -23,11 +23,11 @@ struct Results {
     test_name_format: &'static str,
     /// The terminal report shows secret cases.
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -38,8 +38,8 @@ struct Test {
     visibility: &'static str,
 }
 
-impl Test {
-    fn new(name: &str, verdict: Verdict, heading: &str, parts: &[Part]) -> Self {
+impl GradescopeTest {
+    fn new(name: &str, verdict: Verdict, heading: &str, parts: &[Evidence]) -> Self {
         let below = evidence::text(parts, Style::PLAIN, "", None);
         Self {
             name: printable_line(name),
@@ -75,18 +75,26 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Re
             Some(result) => {
                 let (file, meaning) = (file_name(&result.path), result.verdict.meaning());
                 let heading = format!("{file}: {meaning}, {}", figures::score(result));
-                Test::new(name.trim_end(), result.verdict, &heading, &disclosure::overview(result))
+                GradescopeTest::new(
+                    name.trim_end(),
+                    result.verdict,
+                    &heading,
+                    &disclosure::overview(result),
+                )
             }
             None if column.weight == 0.0 => continue,
-            None => {
-                Test::new(name.trim_end(), Verdict::Skipped, "No program was found for it.", &[])
-            }
+            None => GradescopeTest::new(
+                name.trim_end(),
+                Verdict::Skipped,
+                "No program was found for it.",
+                &[],
+            ),
         };
         let score = book.contribution(&row, index).map(figures::rounded);
-        tests.push(Test { score, max_score: Some(column.weight), ..suite });
+        tests.push(GradescopeTest { score, max_score: Some(column.weight), ..suite });
         tests.extend(result.iter().flat_map(|result| case_tests(book, result)));
     }
-    let results = Results {
+    let results = GradescopeResults {
         score: book.total(&row).map(figures::rounded),
         output: summary(book, &row),
         output_format: "text",
@@ -98,12 +106,12 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Re
     json::write(out, &results)
 }
 
-fn case_tests(book: &Gradebook, result: &SubmissionResult) -> Vec<Test> {
+fn case_tests(book: &Gradebook, result: &SubmissionResult) -> Vec<GradescopeTest> {
     let cases = result.cases.iter().filter(|_| result.verdict != Verdict::CompileError);
     let tests = cases.map(|case| {
         let parts = disclosure::case_parts(book.report, &result.suite, case);
         let name = format!("{} {}", result.suite, case.name);
-        Test::new(&name, case.verdict, case.verdict.meaning(), &parts)
+        GradescopeTest::new(&name, case.verdict, case.verdict.meaning(), &parts)
     });
     tests.collect()
 }

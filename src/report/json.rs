@@ -6,20 +6,20 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut *out, Layout::default()))?;
+    value.serialize(&mut Serializer::with_formatter(&mut *out, LineBreaks::default()))?;
     out.write_all(b"\n")
 }
 
 /// Breaks lines in the top two levels only.
 #[derive(Default)]
-struct Layout {
+struct LineBreaks {
     depth: usize,
     is_empty: bool,
 }
 
 const BROKEN_LEVELS: usize = 2;
 
-impl Layout {
+impl LineBreaks {
     fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
         self.depth += 1;
         self.is_empty = true;
@@ -45,7 +45,7 @@ impl Layout {
     }
 }
 
-impl Formatter for Layout {
+impl Formatter for LineBreaks {
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b"[")
     }
@@ -79,7 +79,7 @@ impl Formatter for Layout {
 mod tests {
     use super::*;
     use crate::model::Report;
-    use crate::report::console::defuse;
+    use crate::report::console::escape_commands;
     use crate::report::fixtures::{report, written, wrong};
 
     #[test]
@@ -87,7 +87,7 @@ mod tests {
         let report = report(vec![wrong("kim", "a", "::x\n\\##[error]"), wrong("lee", "a", "")]);
         let text = written(|out| write(out, &report));
         assert_eq!(text.lines().filter(|line| line.starts_with("    {\"path\"")).count(), 2);
-        assert_ne!(defuse(&text), text);
-        assert_eq!(serde_json::from_str::<Report>(&defuse(&text)).unwrap(), report);
+        assert_ne!(escape_commands(&text), text);
+        assert_eq!(serde_json::from_str::<Report>(&escape_commands(&text)).unwrap(), report);
     }
 }

@@ -6,40 +6,40 @@ use super::{Style, evidence, figures};
 use crate::model::{CaseResult, Report, SkipKind, SubmissionResult, Verdict};
 use crate::text::{printable, printable_line};
 
-/// GitLab refuses a file of 30 MB. Past the first budget each submission is one test, and past
-/// the second, failures keep only their message.
+/// Budgets in bytes, since GitLab refuses a file of 30 MB. Past the first each submission is one
+/// test, and past the second, failures keep only their message.
 const CASES_BUDGET: usize = 16_000_000;
 const EVIDENCE_BUDGET: usize = 8_000_000;
 const MESSAGE_COLUMNS: usize = 200;
 const QUOTED_LINES: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum TestStatus {
     Passed,
     Failure,
     Error,
     Skipped,
 }
 
-struct Test<'a> {
+struct JunitTest<'a> {
     name: &'a str,
-    outcome: Outcome,
+    status: TestStatus,
     verdict: Verdict,
     millis: f64,
-    subject: Subject<'a>,
+    subject: TestSubject<'a>,
 }
 
 /// What a test's message and text are drawn from.
-enum Subject<'a> {
+enum TestSubject<'a> {
     Case(&'a CaseResult),
     Submission(&'a SubmissionResult),
     Remark(&'a str),
 }
 
-struct Group<'a> {
+struct JunitSuite<'a> {
     name: String,
     file: Option<&'a str>,
-    tests: Vec<Test<'a>>,
+    tests: Vec<JunitTest<'a>>,
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
@@ -47,12 +47,12 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let groups =
         || report.results.iter().map(|result| group(result, by_case)).chain(run_group(report));
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    let outcomes = groups().flat_map(|group| group.tests).map(|test| (test.outcome, test.millis));
-    writeln!(out, r#"<testsuites name="grader" {}>"#, totals(outcomes))?;
+    let statuses = groups().flat_map(|group| group.tests).map(|test| (test.status, test.millis));
+    writeln!(out, r#"<testsuites name="grader" {}>"#, totals(statuses))?;
     let mut budget = EVIDENCE_BUDGET;
     for group in groups() {
         let name = attribute(&group.name);
-        let totals = totals(group.tests.iter().map(|test| (test.outcome, test.millis)));
+        let totals = totals(group.tests.iter().map(|test| (test.status, test.millis)));
         writeln!(out, r#"  <testsuite name="{name}" {totals}>"#)?;
         let sandbox = report.sandbox;
         writeln!(
@@ -67,7 +67,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
                 out,
                 r#"    <testcase classname="{name}" name="{case}"{file} time="{seconds:.3}""#
             )?;
-            write_outcome(out, test, &mut budget)?;
+            write_status(out, test, &mut budget)?;
         }
         writeln!(out, "  </testsuite>")?;
     }
@@ -83,16 +83,16 @@ fn estimated_bytes(result: &SubmissionResult) -> usize {
     200 + path + result.cases.iter().map(case).sum::<usize>()
 }
 
-fn outcome_of(verdict: Verdict) -> Outcome {
+fn status_of(verdict: Verdict) -> TestStatus {
     match verdict {
-        Verdict::Accepted => Outcome::Passed,
-        Verdict::JudgeError => Outcome::Error,
-        Verdict::Skipped => Outcome::Skipped,
-        _ => Outcome::Failure,
+        Verdict::Accepted => TestStatus::Passed,
+        Verdict::JudgeError => TestStatus::Error,
+        Verdict::Skipped => TestStatus::Skipped,
+        _ => TestStatus::Failure,
     }
 }
 
-fn group(result: &SubmissionResult, by_case: bool) -> Group<'_> {
+fn group(result: &SubmissionResult, by_case: bool) -> JunitSuite<'_> {
     let first_failure = result.first_failure().map_or(Verdict::Accepted, |case| case.verdict);
     // A compile error or an expected failure is no single case's doing.
     let cases_tell_all = result.expected.is_none()
@@ -102,52 +102,56 @@ fn group(result: &SubmissionResult, by_case: bool) -> Group<'_> {
     let tests = if by_case && cases_tell_all {
         let tests = result.cases.iter().map(|case| {
             let is_first = result.first_failure().is_some_and(|first| std::ptr::eq(first, case));
-            let subject = if is_first { Subject::Submission(result) } else { Subject::Case(case) };
+            let subject =
+                if is_first { TestSubject::Submission(result) } else { TestSubject::Case(case) };
             let (verdict, millis) = (case.verdict, case.cpu_ms);
-            Test { name: &case.name, outcome: outcome_of(verdict), verdict, millis, subject }
+            JunitTest { name: &case.name, status: status_of(verdict), verdict, millis, subject }
         });
         tests.collect()
     } else {
-        let outcome = match outcome_of(result.verdict) {
-            _ if result.is_as_expected() => Outcome::Passed,
-            Outcome::Passed => Outcome::Failure,
-            outcome => outcome,
+        let status = match status_of(result.verdict) {
+            _ if result.is_as_expected() => TestStatus::Passed,
+            TestStatus::Passed => TestStatus::Failure,
+            status => status,
         };
         let (verdict, millis) = (result.verdict, result.cases.iter().map(|case| case.cpu_ms).sum());
-        vec![Test {
+        vec![JunitTest {
             name: &result.suite,
-            outcome,
+            status,
             verdict,
             millis,
-            subject: Subject::Submission(result),
+            subject: TestSubject::Submission(result),
         }]
     };
     let file = Some(result.path.trim_start_matches("./"));
-    Group { name: format!("{} ({})", result.path, result.suite), file, tests }
+    JunitSuite { name: format!("{} ({})", result.path, result.suite), file, tests }
 }
 
 /// Errors for refused files and for a run cut short, so that neither can look green.
-fn run_group(report: &Report) -> Option<Group<'_>> {
-    let remark = |name, outcome, text| Test {
+fn run_group(report: &Report) -> Option<JunitSuite<'_>> {
+    let remark = |name, status, text| JunitTest {
         name,
-        outcome,
+        status,
         verdict: Verdict::Skipped,
         millis: 0.0,
-        subject: Subject::Remark(text),
+        subject: TestSubject::Remark(text),
     };
     let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
     let mut tests: Vec<_> =
-        refused.map(|file| remark(&file.path, Outcome::Error, &file.reason)).collect();
+        refused.map(|file| remark(&file.path, TestStatus::Error, &file.reason)).collect();
     if !report.complete {
-        tests.push(remark("run", Outcome::Error, figures::INCOMPLETE));
+        tests.push(remark("run", TestStatus::Error, figures::INCOMPLETE));
     }
-    (!tests.is_empty()).then(|| Group { name: "grader".into(), file: None, tests })
+    if tests.is_empty() {
+        return None;
+    }
+    Some(JunitSuite { name: "grader".into(), file: None, tests })
 }
 
-fn totals(tests: impl Iterator<Item = (Outcome, f64)>) -> String {
+fn totals(tests: impl Iterator<Item = (TestStatus, f64)>) -> String {
     let (mut counts, mut seconds) = ([0; 4], 0.0);
-    for (outcome, millis) in tests {
-        counts[outcome as usize] += 1;
+    for (status, millis) in tests {
+        counts[status as usize] += 1;
         seconds += millis / 1000.0;
     }
     let (all, [_, failures, errors, skipped]) = (counts.iter().sum::<usize>(), counts);
@@ -156,20 +160,22 @@ fn totals(tests: impl Iterator<Item = (Outcome, f64)>) -> String {
     )
 }
 
-fn write_outcome(out: &mut dyn Write, test: &Test, budget: &mut usize) -> io::Result<()> {
-    let element = match test.outcome {
-        Outcome::Passed => return writeln!(out, "/>"),
-        Outcome::Failure => "failure",
-        Outcome::Error => "error",
-        Outcome::Skipped => "skipped",
+fn write_status(out: &mut dyn Write, test: &JunitTest, budget: &mut usize) -> io::Result<()> {
+    let element = match test.status {
+        TestStatus::Passed => return writeln!(out, "/>"),
+        TestStatus::Failure => "failure",
+        TestStatus::Error => "error",
+        TestStatus::Skipped => "skipped",
     };
     let (message, parts) = match test.subject {
-        Subject::Remark(text) => (text.to_owned(), Vec::new()),
-        Subject::Submission(result) => (evidence::headline(result), evidence::of_result(result)),
-        Subject::Case(case) => (evidence::case_headline(case), evidence::of_case(case)),
+        TestSubject::Remark(text) => (text.to_owned(), Vec::new()),
+        TestSubject::Submission(result) => {
+            (evidence::headline(result), evidence::of_result(result))
+        }
+        TestSubject::Case(case) => (evidence::case_headline(case), evidence::of_case(case)),
     };
     let message = attribute(&evidence::clip(message, MESSAGE_COLUMNS));
-    if test.outcome == Outcome::Skipped {
+    if test.status == TestStatus::Skipped {
         return writeln!(out, r#"><skipped message="{message}"/></testcase>"#);
     }
     let mut text = String::new();

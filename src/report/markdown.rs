@@ -1,10 +1,10 @@
 //! Markdown in which other people's text stays text.
 
-use super::evidence::{DIFF_LEGEND, Part};
+use super::evidence::{DIFF_LEGEND, Evidence};
 use super::{Style, diff};
 use crate::text::printable_line;
 
-/// For running text, a heading or a table cell. It stays readable for those who open it as text.
+/// Escapes running text, a heading or a table cell, and keeps it readable as plain text.
 pub fn escape(text: &str) -> String {
     let text = printable_line(text);
     let pieces: Vec<&str> = text.split('`').collect();
@@ -52,15 +52,15 @@ fn fenced(language: &str, lines: &[String]) -> String {
 }
 
 /// Paragraphs and code blocks, each quote cut to `max_lines`.
-pub fn parts(parts: &[Part], max_lines: usize) -> String {
-    let part = |part: &Part| match part {
-        Part::Statement(text) => format!("**{}**\n\n", escape(text.trim())),
-        Part::Hint(hint) => format!("Hint: {}\n\n", escape(&hint.replace('\n', " "))),
-        Part::Diff(found) => {
+pub fn parts(parts: &[Evidence], max_lines: usize) -> String {
+    let part = |part: &Evidence| match part {
+        Evidence::Statement(text) => format!("**{}**\n\n", escape(text.trim())),
+        Evidence::Hint(hint) => format!("Hint: {}\n\n", escape(&hint.replace('\n', " "))),
+        Evidence::Diff(found) => {
             let lines = diff::unified(found, Style::PLAIN);
             format!("{}:\n\n{}", capitalised(DIFF_LEGEND), fenced("diff", &lines))
         }
-        Part::Quote(quote) => {
+        Evidence::Quote(quote) => {
             let (lines, note) = quote.lines(max_lines);
             let note = note.map_or(String::new(), |note| format!(" ({note})"));
             format!("{}{note}:\n\n{}", escape(&capitalised(quote.label)), fenced("text", &lines))
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn quoted_text_cannot_close_its_fence() {
-        let block = parts(&[Part::quote_text("stderr", "````\n<img>")], 10);
+        let block = parts(&[Evidence::quote_text("stderr", "````\n<img>")], 10);
         assert_eq!(block, "Stderr:\n\n`````text\n````\n<img>\n`````\n\n");
     }
 }

@@ -13,13 +13,13 @@ use crate::text;
 
 const MAX_SIZE: ByteSize = ByteSize::mib(1024);
 
-pub struct Stored {
+pub struct StoredReport {
     pub path: PathBuf,
     pub report: Report,
 }
 
-impl Stored {
-    /// `-` is standard input.
+impl StoredReport {
+    /// Reads a JSON report. `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
         let too_large = || Error::input(format!("a report is at most {MAX_SIZE}")).in_file(path);
         if path.metadata().is_ok_and(|file| file.len() > MAX_SIZE.0) {
@@ -49,12 +49,12 @@ impl Stored {
 
 fn parse(text: &str) -> Result<Report> {
     #[derive(Deserialize)]
-    struct Version {
+    struct FormatOnly {
         format: u32,
     }
     let parsed = serde_json::from_str::<Report>(text);
     // A newer format may not parse at all, and its number explains that better than the parser can.
-    let version = || serde_json::from_str::<Version>(text).ok().map(|version| version.format);
+    let version = || serde_json::from_str::<FormatOnly>(text).ok().map(|version| version.format);
     match parsed.as_ref().ok().map(|report| report.format).or_else(version) {
         Some(format) if format > REPORT_FORMAT => {
             let cause = format!(
@@ -63,18 +63,21 @@ fn parse(text: &str) -> Result<Report> {
             Err(Error::input(cause).with_remedy("install a newer grader"))
         }
         Some(0) => Err(Error::input("there is no report format 0")),
-        _ => parsed.map_err(|error| match error.is_eof() {
-            true => Error::input("the report is empty or cut short"),
-            false => Error::input(format!("not a report from `grader run --json`: {error}")),
+        _ => parsed.map_err(|error| {
+            if error.is_eof() {
+                Error::input("the report is empty or cut short")
+            } else {
+                Error::input(format!("not a report from `grader run --json`: {error}"))
+            }
         }),
     }
 }
 
 /// Joins all the shards of one run, or whole runs that share no submission.
-pub fn merge(mut parts: Vec<Stored>) -> Result<Report> {
+pub fn merge(mut parts: Vec<StoredReport>) -> Result<Report> {
     check_shards(&parts)?;
     let Some(first) = parts.first() else { return Err(Error::input("no report to merge")) };
-    let mut suites: BTreeMap<&str, (&Stored, &SuiteSummary)> = BTreeMap::new();
+    let mut suites: BTreeMap<&str, (&StoredReport, &SuiteSummary)> = BTreeMap::new();
     let mut graded_in = BTreeMap::new();
     for part in &parts {
         let report = &part.report;
@@ -106,7 +109,7 @@ pub fn merge(mut parts: Vec<Stored>) -> Result<Report> {
     let suites = suites.into_values().map(|(_, suite)| suite.clone()).collect();
 
     let mut merged = Report { shard: None, suites, ..parts.remove(0).report };
-    for Stored { report, .. } in parts {
+    for StoredReport { report, .. } in parts {
         merged.sandbox = merged.sandbox.min(report.sandbox);
         merged.subset |= report.subset;
         merged.results.extend(report.results);
@@ -121,7 +124,7 @@ pub fn merge(mut parts: Vec<Stored>) -> Result<Report> {
     Ok(merged)
 }
 
-fn check_shards(parts: &[Stored]) -> Result<()> {
+fn check_shards(parts: &[StoredReport]) -> Result<()> {
     let first = parts.iter().find_map(|part| Some((part, part.report.shard.as_ref()?)));
     let Some((first, Shard { count, run, .. })) = first else { return Ok(()) };
     let mut seen = BTreeMap::new();
@@ -162,11 +165,11 @@ mod tests {
     use super::*;
     use crate::report::fixtures::{report, wrong};
 
-    fn shards() -> Vec<Stored> {
+    fn shards() -> Vec<StoredReport> {
         let shard = |index: u32, name| {
             let shard = Some(Shard { index, count: 2, run: "digest".into() });
             let report = Report { shard, ..report(vec![wrong(name, "sum", "5")]) };
-            Stored { path: format!("{index}.json").into(), report }
+            StoredReport { path: format!("{index}.json").into(), report }
         };
         vec![shard(1, "lee"), shard(2, "kim")]
     }
@@ -181,10 +184,10 @@ mod tests {
 
     #[test]
     fn shards_that_do_not_make_one_run_are_refused() {
-        fn shard(parts: &mut [Stored]) -> &mut Shard {
+        fn shard(parts: &mut [StoredReport]) -> &mut Shard {
             parts[1].report.shard.as_mut().unwrap()
         }
-        type Damage = fn(&mut Vec<Stored>);
+        type Damage = fn(&mut Vec<StoredReport>);
         let cases: [(Damage, &str); 9] = [
             (|parts| drop(parts.pop()), "missing 1 shard: 2/2"),
             (|parts| shard(parts).index = 1, "2.json: duplicate: shard 1/2 is also in 1.json"),

@@ -11,10 +11,10 @@ use crate::model::Event;
 
 pub struct Progress {
     on_terminal: bool,
-    stretch: Mutex<Option<Stretch>>,
+    active: Mutex<Option<ActiveBar>>,
 }
 
-struct Stretch {
+struct ActiveBar {
     bar: ProgressBar,
     submissions: usize,
     graded: usize,
@@ -23,34 +23,34 @@ struct Stretch {
 
 impl Progress {
     pub fn new() -> Self {
-        Self { on_terminal: std::io::stderr().is_terminal(), stretch: Mutex::new(None) }
+        Self { on_terminal: std::io::stderr().is_terminal(), active: Mutex::new(None) }
     }
 
     pub fn handle(&self, event: Event) {
         if !self.on_terminal && !matches!(event, Event::Warning(_)) {
             return;
         }
-        let mut current = self.stretch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = self.active.lock().unwrap_or_else(PoisonError::into_inner);
         match (event, current.as_mut()) {
             (Event::Started { activity, submissions, steps }, _) => {
                 current.take();
-                *current = Some(Stretch::start(activity, submissions, steps));
+                *current = Some(ActiveBar::start(activity, submissions, steps));
             }
             (Event::Finished, _) => *current = None,
-            (Event::Warning(message), Some(stretch)) => stretch.bar.suspend(|| warn(message)),
+            (Event::Warning(message), Some(active)) => active.bar.suspend(|| warn(message)),
             (Event::Warning(message), None) => warn(message),
-            (Event::Advanced(steps), Some(stretch)) => stretch.bar.inc(steps),
-            (Event::Graded(result), Some(stretch)) => {
-                stretch.graded += 1;
-                stretch.failed += usize::from(!result.is_as_expected());
-                stretch.show_counts();
+            (Event::Advanced(steps), Some(active)) => active.bar.inc(steps),
+            (Event::Graded(result), Some(active)) => {
+                active.graded += 1;
+                active.failed += usize::from(!result.is_as_expected());
+                active.show_counts();
             }
             (Event::Advanced(_) | Event::Graded(_), None) => {}
         }
     }
 }
 
-impl Stretch {
+impl ActiveBar {
     fn start(activity: &str, submissions: usize, steps: u64) -> Self {
         let color = Style::of(std::io::stderr(), ColorChoice::Auto).color;
         let (strong, bar) = if color { (":.bold", ":.cyan/dim") } else { ("", "") };
@@ -65,9 +65,9 @@ impl Stretch {
         let bar = bar.with_prefix(crate::text::printable_line(activity));
         // A slow compiler sends no events, and a still bar looks like a hang.
         bar.enable_steady_tick(Duration::from_millis(200));
-        let stretch = Self { bar, submissions, graded: 0, failed: 0 };
-        stretch.show_counts();
-        stretch
+        let active = Self { bar, submissions, graded: 0, failed: 0 };
+        active.show_counts();
+        active
     }
 
     fn show_counts(&self) {
@@ -80,7 +80,7 @@ impl Stretch {
     }
 }
 
-impl Drop for Stretch {
+impl Drop for ActiveBar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -1,6 +1,6 @@
 //! The outcome of `grader stress` on the screen or in a log.
 
-use super::evidence::{self, Part};
+use super::evidence::{self, Evidence};
 use super::figures::{self, counted};
 use super::{Style, Tone};
 use crate::model::{Finding, SearchReport, SearchResult, Shrinking};
@@ -42,15 +42,16 @@ fn block(result: &SearchResult, style: Style) -> String {
     if let Some(found) = &result.found {
         // The run's own excerpt of the input is short, and here the input is the point.
         parts.extend(evidence::of_case(&found.run).into_iter().map(|part| match part {
-            Part::Quote(quote) if quote.label == evidence::INPUT => {
-                Part::quote_text(evidence::INPUT, &found.example.input)
+            Evidence::Quote(quote) if quote.label == evidence::INPUT => {
+                Evidence::quote_text(evidence::INPUT, &found.example.input)
             }
             part => part,
         }));
     }
-    parts.extend(result.error.iter().map(|error| Part::quote_text("cause", error)));
-    parts
-        .extend(result.saved.iter().map(|path| Part::Statement(format!("in the suite as {path}"))));
+    parts.extend(result.error.iter().map(|error| Evidence::quote_text("cause", error)));
+    parts.extend(
+        result.saved.iter().map(|path| Evidence::Statement(format!("in the suite as {path}"))),
+    );
     let below = evidence::text(&parts, style, INDENT, Some(QUOTED_LINES));
     let (mark, gap) =
         (style.paint(tone, &format!("{mark:3}")), if parts.is_empty() { "" } else { "\n" });

@@ -50,9 +50,14 @@ impl Style {
                 stream.is_terminal() && setting("TERM").is_none_or(|term| term != "dumb")
             }
         };
-        let columns = stream.is_terminal().then(|| {
-            terminal_size::terminal_size_of(stream).map_or(80, |(width, _)| usize::from(width.0))
-        });
+        let columns = if stream.is_terminal() {
+            Some(
+                terminal_size::terminal_size_of(stream)
+                    .map_or(80, |(width, _)| usize::from(width.0)),
+            )
+        } else {
+            None
+        };
         Self { color, columns }
     }
 
@@ -75,7 +80,7 @@ impl Style {
         format!("\x1b[{code}m{text}\x1b[0m")
     }
 
-    /// Stands before each line that a program or a suite wrote.
+    /// The mark before each line that a program or a suite wrote.
     pub(super) fn gutter(self) -> &'static str {
         if self.columns.is_some() { "│" } else { "|" }
     }

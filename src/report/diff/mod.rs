@@ -8,7 +8,7 @@ use super::{Style, Tone, figures};
 use crate::model::{Diff, Excerpt};
 use crate::text::printable;
 
-/// Diffing is quadratic at worst, and a stored report may hold anything.
+/// Bounds on what is compared: diffing is quadratic at worst, and a stored report may hold anything.
 const MAX_LINES: usize = 200;
 const MAX_WORDS: usize = 400;
 /// Rows shown before the first difference, and in all.
@@ -16,17 +16,17 @@ const CONTEXT_ROWS: usize = 3;
 const MAX_ROWS: usize = 12;
 
 #[derive(Debug, Serialize)]
-pub struct Aligned {
-    pub rows: Vec<Row>,
+pub struct AlignedDiff {
+    pub rows: Vec<DiffRow>,
     /// Says what was left out.
     pub omitted: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct DiffRow {
     pub kind: RowKind,
-    pub expected: Option<Line>,
-    pub actual: Option<Line>,
+    pub expected: Option<DiffLine>,
+    pub actual: Option<DiffLine>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,13 +39,13 @@ pub enum RowKind {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Line {
+pub struct DiffLine {
     pub number: u64,
     /// Shared and differing text by turns, starting with shared.
     pub spans: Vec<String>,
 }
 
-type Pair = (Option<usize>, Option<usize>);
+type IndexPair = (Option<usize>, Option<usize>);
 
 /// One side's lines, each with its line feed.
 struct Window<'a> {
@@ -68,14 +68,14 @@ impl<'a> Window<'a> {
         self.cut && !self.lines[index].ends_with('\n')
     }
 
-    fn line(&self, index: usize, mut spans: Vec<String>) -> Line {
+    fn line(&self, index: usize, mut spans: Vec<String>) -> DiffLine {
         if index == 0 && self.first_line == 1 && self.excerpt.omitted_before > 0 {
             spans[0].insert(0, '…');
         }
         if self.ends_midline(index) {
             push_span(&mut spans, false, "…");
         }
-        Line { number: self.first_line.saturating_add(index as u64), spans }
+        DiffLine { number: self.first_line.saturating_add(index as u64), spans }
     }
 
     fn omitted(&self, name: &str, shown: impl Iterator<Item = usize> + Clone) -> Option<String> {
@@ -88,14 +88,17 @@ impl<'a> Window<'a> {
         let sides = sides.into_iter().filter(|side| side.0 > 0);
         let sides: Vec<_> =
             sides.map(|(n, side)| format!("{} {side}", figures::bytes(n))).collect();
-        (!sides.is_empty()).then(|| format!("{} in the {name}", sides.join(" and ")))
+        if sides.is_empty() {
+            return None;
+        }
+        Some(format!("{} in the {name}", sides.join(" and ")))
     }
 }
 
-pub fn align(diff: &Diff) -> Aligned {
+pub fn align(diff: &Diff) -> AlignedDiff {
     let expected = Window::new(&diff.expected, diff.expected_line);
     let actual = Window::new(&diff.actual, diff.actual_line);
-    let mut rows: Vec<(Pair, RowKind)> = pair_lines(&expected, &actual)
+    let mut rows: Vec<(IndexPair, RowKind)> = pair_lines(&expected, &actual)
         .into_iter()
         .map(|pair| (pair, kind_of(&expected, &actual, pair)))
         .collect();
@@ -111,7 +114,7 @@ pub fn align(diff: &Diff) -> Aligned {
     let first = rows.iter().position(|row| row.1 == RowKind::Changed).unwrap_or(0);
     // Lines past the end of one window may well match what that side goes on to say.
     let is_unknown =
-        |pair: Pair| pair.0.is_none() && expected.cut || pair.1.is_none() && actual.cut;
+        |pair: IndexPair| pair.0.is_none() && expected.cut || pair.1.is_none() && actual.cut;
     while rows.len() > first + 1 && rows.last().is_some_and(|row| is_unknown(row.0)) {
         rows.pop();
     }
@@ -125,21 +128,29 @@ pub fn align(diff: &Diff) -> Aligned {
         actual.omitted("output", rows.iter().filter_map(|row| row.0.1)),
     ];
     let omitted: Vec<String> = omitted.into_iter().flatten().collect();
-    Aligned {
+    AlignedDiff {
         rows: rows.into_iter().map(|(pair, kind)| row(&expected, &actual, pair, kind)).collect(),
-        omitted: (!omitted.is_empty()).then(|| format!("not shown: {}", omitted.join("; "))),
+        omitted: if omitted.is_empty() {
+            None
+        } else {
+            Some(format!("not shown: {}", omitted.join("; ")))
+        },
     }
 }
 
-fn relabel(rows: &mut [(Pair, RowKind)], from: RowKind, to: RowKind) {
-    rows.iter_mut().filter(|row| row.1 == from).for_each(|row| row.1 = to);
+fn relabel(rows: &mut [(IndexPair, RowKind)], from: RowKind, to: RowKind) {
+    for (_, kind) in rows {
+        if *kind == from {
+            *kind = to;
+        }
+    }
 }
 
 fn words(line: &str) -> Vec<&str> {
     line.trim_end_matches('\n').trim_end_matches("\\r").split_ascii_whitespace().collect()
 }
 
-fn pair_lines(expected: &Window, actual: &Window) -> Vec<Pair> {
+fn pair_lines(expected: &Window, actual: &Window) -> Vec<IndexPair> {
     let keys =
         [expected, actual].map(|side| side.lines.iter().map(|l| words(l)).collect::<Vec<_>>());
     pair_up(&keys[0], &keys[1])
@@ -147,11 +158,11 @@ fn pair_lines(expected: &Window, actual: &Window) -> Vec<Pair> {
 
 /// Pairs items by position, unless a missing or extra item explains the difference better.
 /// Answers repeat a few numbers, in which a plain diff finds moves that never happened.
-fn pair_up<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Pair> {
+fn pair_up<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<IndexPair> {
     let zip = |mut old: std::ops::Range<usize>, mut new: std::ops::Range<usize>| {
         std::iter::from_fn(move || Some((old.next(), new.next())).filter(|p| *p != (None, None)))
     };
-    let by_position: Vec<Pair> = zip(0..old.len(), 0..new.len()).collect();
+    let by_position: Vec<IndexPair> = zip(0..old.len(), 0..new.len()).collect();
     if old.len().max(new.len()) > MAX_WORDS {
         return by_position;
     }
@@ -165,13 +176,13 @@ fn pair_up<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Pair> {
         }
     }
     by_content.extend(zip(done.0..old.len(), done.1..new.len()));
-    let differences = |pairs: &[Pair]| {
+    let differences = |pairs: &[IndexPair]| {
         pairs.iter().filter(|(a, b)| a.map(|i| &old[i]) != b.map(|i| &new[i])).count()
     };
     if differences(&by_content) < differences(&by_position) { by_content } else { by_position }
 }
 
-fn kind_of(expected: &Window, actual: &Window, pair: Pair) -> RowKind {
+fn kind_of(expected: &Window, actual: &Window, pair: IndexPair) -> RowKind {
     let (Some(old), Some(new)) = pair else {
         let only = pair.0.map(|i| &expected.lines[i]).or(pair.1.map(|i| &actual.lines[i]));
         let is_blank = only.is_none_or(|line| words(line).is_empty());
@@ -180,14 +191,16 @@ fn kind_of(expected: &Window, actual: &Window, pair: Pair) -> RowKind {
     let (a, b) = (&expected.lines[old], &actual.lines[new]);
     let only_cut = expected.ends_midline(old) && b.starts_with(a.as_str())
         || actual.ends_midline(new) && a.starts_with(b.as_str());
-    match a == b || only_cut {
-        true => RowKind::Same,
-        false if words(a) == words(b) => RowKind::Minor,
-        false => RowKind::Changed,
+    if a == b || only_cut {
+        RowKind::Same
+    } else if words(a) == words(b) {
+        RowKind::Minor
+    } else {
+        RowKind::Changed
     }
 }
 
-fn row(expected: &Window, actual: &Window, pair: Pair, kind: RowKind) -> Row {
+fn row(expected: &Window, actual: &Window, pair: IndexPair, kind: RowKind) -> DiffRow {
     let old = pair.0.map_or("", |index| &expected.lines[index]);
     let new = pair.1.map_or("", |index| &actual.lines[index]);
     let spans = match kind {
@@ -199,14 +212,13 @@ fn row(expected: &Window, actual: &Window, pair: Pair, kind: RowKind) -> Row {
                 || pair.1.is_some_and(|index| actual.ends_midline(index));
             let is_paired = pair.0.is_some() && pair.1.is_some();
             let ends_differ = is_paired && !cut && old.ends_with('\n') != new.ends_with('\n');
-            marked_spans([old, new].map(|line| match ends_differ || line == "\n" {
-                true => line,
-                false => line.trim_end_matches('\n'),
+            marked_spans([old, new].map(|line| {
+                if ends_differ || line == "\n" { line } else { line.trim_end_matches('\n') }
             }))
         }
     };
     let [old, new] = spans;
-    Row {
+    DiffRow {
         kind,
         expected: pair.0.map(|index| expected.line(index, old)),
         actual: pair.1.map(|index| actual.line(index, new)),
@@ -245,7 +257,7 @@ fn push_span(spans: &mut Vec<String>, differs: bool, text: &str) {
     }
 }
 
-impl Line {
+impl DiffLine {
     /// At most `columns` of the line, around its first difference.
     pub fn clipped(&self, columns: usize) -> Vec<String> {
         let width = |text: &str| text.chars().map(|c| c.width().unwrap_or(0)).sum::<usize>();
@@ -275,7 +287,7 @@ pub fn unified(diff: &Diff, style: Style) -> Vec<String> {
     let aligned = align(diff);
     let sides = aligned.rows.iter().flat_map(|row| row.expected.iter().chain(&row.actual));
     let digits = sides.map(|line| line.number.to_string().len()).max().unwrap_or(1);
-    let render = |sign: char, tones: [Tone; 2], line: &Line| {
+    let render = |sign: char, tones: [Tone; 2], line: &DiffLine| {
         let margin = format!("{sign} {:digits$} {}", line.number, style.gutter());
         let spans = line.clipped(style.quoted_columns());
         let text =

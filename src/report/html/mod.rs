@@ -39,7 +39,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
             if text == count {
                 write_block(out, &format!("text-{text}"), &printable(&source.content.text))?;
             }
-            sources.push(submission::Source::new(source, text));
+            sources.push(submission::SourceView::new(source, text));
         }
         write_block(out, &format!("submission-{index}"), &submission::of(result, sources))?;
     }

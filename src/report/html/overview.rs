@@ -18,23 +18,23 @@ pub struct Overview {
     is_class: bool,
     max_total: f64,
     meanings: BTreeMap<Verdict, &'static str>,
-    suites: Vec<Suite>,
-    students: Vec<Student>,
-    submissions: Vec<Submission>,
+    suites: Vec<SuiteHeading>,
+    students: Vec<StudentLine>,
+    submissions: Vec<SubmissionLine>,
     hard_cases: Vec<HardCase>,
     clusters: Vec<Cluster>,
-    skipped: Vec<Skipped>,
+    skipped: Vec<SkippedLine>,
 }
 
 #[derive(Serialize)]
-struct Suite {
+struct SuiteHeading {
     id: String,
     title: String,
     weight: f64,
 }
 
 #[derive(Serialize)]
-struct Student {
+struct StudentLine {
     name: String,
     id: String,
     total: Option<f64>,
@@ -45,7 +45,7 @@ struct Student {
 }
 
 #[derive(Serialize)]
-struct Submission {
+struct SubmissionLine {
     path: String,
     student: usize,
     suite: String,
@@ -59,7 +59,7 @@ struct Submission {
 }
 
 #[derive(Serialize)]
-struct Skipped {
+struct SkippedLine {
     path: String,
     student: String,
     kind: SkipKind,
@@ -74,12 +74,12 @@ pub fn of(book: &Gradebook) -> Overview {
     for (owner, row) in book.rows.iter().enumerate() {
         row.attempts.iter().for_each(|result| owners[indexes[&index_of(result)]] = owner);
     }
-    let suites = book.columns.iter().map(|column| Suite {
+    let suites = book.columns.iter().map(|column| SuiteHeading {
         id: printable_line(column.suite),
         title: printable_line(column.title.unwrap_or("")),
         weight: column.weight,
     });
-    let students = book.rows.iter().map(|row| Student {
+    let students = book.rows.iter().map(|row| StudentLine {
         name: printable_line(row.name()),
         id: printable_line(row.id().unwrap_or("")),
         total: row.is_person().then(|| book.total(row)).flatten(),
@@ -91,7 +91,7 @@ pub fn of(book: &Gradebook) -> Overview {
             .map(|(&suite, result)| (suite, indexes[&index_of(result)]))
             .collect(),
     });
-    let submissions = report.results.iter().zip(owners).map(|(result, student)| Submission {
+    let submissions = report.results.iter().zip(owners).map(|(result, student)| SubmissionLine {
         path: printable_line(&result.path),
         student,
         suite: printable_line(&result.suite),
@@ -102,7 +102,7 @@ pub fn of(book: &Gradebook) -> Overview {
         peak: figures::peak_usage(result),
         flags: figures::flags(result),
     });
-    let skipped = report.skipped.iter().map(|file| Skipped {
+    let skipped = report.skipped.iter().map(|file| SkippedLine {
         path: printable_line(&file.path),
         student: printable_line(file.student.as_ref().map_or("", |student| &student.name)),
         kind: file.kind,

@@ -3,28 +3,28 @@
 use serde::Serialize;
 
 use crate::model::{SourceText, SubmissionResult, Verdict};
-use crate::report::evidence::{self, Part};
+use crate::report::evidence::{self, Evidence};
 use crate::report::{diff, figures};
 use crate::text::{printable, printable_line};
 
 #[derive(Serialize)]
-pub struct Submission {
+pub struct SubmissionDetails {
     time_limit_ms: u64,
     memory_limit_kib: u64,
     notes: Vec<String>,
     /// Name, score and maximum.
     groups: Vec<(String, f64, f64)>,
-    parts: Vec<Shown>,
-    cases: Vec<Case>,
-    sources: Vec<Source>,
+    parts: Vec<EvidenceView>,
+    cases: Vec<CaseView>,
+    sources: Vec<SourceView>,
 }
 
 /// Name, verdict, CPU milliseconds and KiB, whether borderline, and why it failed.
 /// A tuple, since there may be hundreds of thousands.
-type Case = (String, Verdict, Option<(f64, u64)>, bool, Vec<Shown>);
+type CaseView = (String, Verdict, Option<(f64, u64)>, bool, Vec<EvidenceView>);
 
 #[derive(Serialize)]
-pub struct Source {
+pub struct SourceView {
     name: String,
     /// The number of the block that holds the text.
     text: usize,
@@ -33,29 +33,32 @@ pub struct Source {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Shown {
+enum EvidenceView {
     Statement { text: String },
     Hint { text: String },
     Quote { label: &'static str, text: String, omitted: Option<String> },
-    Diff(diff::Aligned),
+    Diff(diff::AlignedDiff),
 }
 
-impl Source {
+impl SourceView {
     pub fn new(source: &SourceText, text: usize) -> Self {
         let left_out = source.content.omitted_after;
-        let omitted =
-            (left_out > 0).then(|| format!("not shown: {} after", figures::bytes(left_out)));
+        let omitted = if left_out > 0 {
+            Some(format!("not shown: {} after", figures::bytes(left_out)))
+        } else {
+            None
+        };
         Self { name: printable_line(&source.name), text, omitted }
     }
 }
 
-impl From<Part<'_>> for Shown {
-    fn from(part: Part) -> Self {
+impl From<Evidence<'_>> for EvidenceView {
+    fn from(part: Evidence) -> Self {
         match part {
-            Part::Statement(text) => Self::Statement { text: printable_line(text) },
-            Part::Hint(text) => Self::Hint { text: printable(text) },
-            Part::Diff(found) => Self::Diff(diff::align(&found)),
-            Part::Quote(quote) => {
+            Evidence::Statement(text) => Self::Statement { text: printable_line(text) },
+            Evidence::Hint(text) => Self::Hint { text: printable(text) },
+            Evidence::Diff(found) => Self::Diff(diff::align(&found)),
+            Evidence::Quote(quote) => {
                 let (lines, omitted) = quote.lines(usize::MAX);
                 Self::Quote { label: quote.label, text: lines.join("\n"), omitted }
             }
@@ -63,19 +66,19 @@ impl From<Part<'_>> for Shown {
     }
 }
 
-pub fn of(result: &SubmissionResult, sources: Vec<Source>) -> Submission {
+pub fn of(result: &SubmissionResult, sources: Vec<SourceView>) -> SubmissionDetails {
     let cases = result.cases.iter().map(|case| {
-        let usage = figures::was_measured(case).then_some((case.cpu_ms, case.memory_kib));
-        let parts = evidence::of_case(case).into_iter().map(Shown::from).collect();
+        let usage = figures::usage(case);
+        let parts = evidence::of_case(case).into_iter().map(EvidenceView::from).collect();
         (printable_line(&case.name), case.verdict, usage, case.borderline, parts)
     });
     let groups = result.groups.iter().map(|g| (printable_line(&g.name), g.score, g.max_score));
-    Submission {
+    SubmissionDetails {
         time_limit_ms: result.time_limit_ms,
         memory_limit_kib: result.memory_limit_kib,
         notes: result.attempt.choice.iter().chain(&result.notes).map(printable_line).collect(),
         groups: groups.collect(),
-        parts: evidence::beside_cases(result).into_iter().map(Shown::from).collect(),
+        parts: evidence::beside_cases(result).into_iter().map(EvidenceView::from).collect(),
         cases: cases.collect(),
         sources,
     }

@@ -1,7 +1,7 @@
 //! Canvas's gradebook export.
 
-use super::sheet::{self, Record, Sheet};
-use super::{Form, Person, Reading, Target, key};
+use super::sheet::{self, Sheet, SheetRow};
+use super::{GradeColumn, ParsedRoster, Person, SiteSheet, key};
 use crate::model::{Error, Result, Site};
 use crate::text;
 
@@ -18,28 +18,35 @@ const HEADINGS: [&str; 9] = [
 ];
 const POINTS_POSSIBLE: &str = "Points Possible";
 
-pub fn read(sheet: &Sheet) -> Option<Reading> {
+pub fn read(sheet: &Sheet) -> Option<ParsedRoster> {
     sheet.splits().find_map(|(header, rows)| {
         let id = header.find(&["id"])?;
         header.find(&["student", "lastname"]).and(header.find(&["section"]))?;
         let is_export = header.cells.iter().any(|heading| title_of(heading).is_some())
             || rows.iter().take(3).any(is_points_possible);
-        is_export
-            .then(|| Reading { header_width: header.width(), content: content(header, rows, id) })
+        if !is_export {
+            return None;
+        }
+        Some(ParsedRoster { header_width: header.width(), content: content(header, rows, id) })
     })
 }
 
-fn is_points_possible(row: &Record) -> bool {
+fn is_points_possible(row: &SheetRow) -> bool {
     key(row.get(0)) == key(POINTS_POSSIBLE)
 }
 
-/// `Homework 1` in `Homework 1 (4711)`.
+/// The assignment's title: `Homework 1` in `Homework 1 (4711)`.
 fn title_of(heading: &str) -> Option<&str> {
     let (title, id) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
-    (!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())).then_some(title.trim())
+    let is_number = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { Some(title.trim()) } else { None }
 }
 
-fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, Option<Form>)> {
+fn content(
+    header: &SheetRow,
+    rows: &[SheetRow],
+    id: usize,
+) -> Result<(Vec<Person>, Option<SiteSheet>)> {
     sheet::check_shape(header, rows)?;
     let names: Vec<String> = header.cells[..id].iter().map(|heading| key(heading)).collect();
     if names != ["student"] && names != ["lastname", "firstname"] {
@@ -48,8 +55,8 @@ fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, 
     }
     // A row without a name or id says how each assignment is posted.
     let is_person =
-        |row: &Record| !is_points_possible(row) && (0..=id).any(|c| !row.get(c).is_empty());
-    let (rows, mut preamble): (Vec<Record>, Vec<Record>) =
+        |row: &SheetRow| !is_points_possible(row) && (0..=id).any(|c| !row.get(c).is_empty());
+    let (rows, mut preamble): (Vec<SheetRow>, Vec<SheetRow>) =
         rows.iter().cloned().partition(is_person);
     if let Some(row) = rows.iter().find(|row| row.get(id).is_empty()) {
         return Err(Error::input(format!("`{}` has no ID", row.get(0))).at_line(row.line));
@@ -60,7 +67,7 @@ fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, 
     }
     let targets = header.cells.iter().enumerate().filter_map(|(column, heading)| {
         let maximum = possible.as_ref().map_or("", |row| row.get(column)).to_owned();
-        Some(Target { column, title: title_of(heading)?.into(), maximum })
+        Some(GradeColumn { column, title: title_of(heading)?.into(), maximum })
     });
     let targets = targets.filter(|target| key(&target.maximum) != "readonly").collect();
 
@@ -73,17 +80,17 @@ fn content(header: &Record, rows: &[Record], id: usize) -> Result<(Vec<Person>, 
     let people = people.collect();
     let mut header = header.clone();
     header.respell(&HEADINGS);
-    Ok((people, Some(Form { site: Site::Canvas, header, preamble, rows, targets })))
+    Ok((people, Some(SiteSheet { site: Site::Canvas, header, preamble, rows, targets })))
 }
 
 /// The assignment called `wanted`, with or without its number; or else the only one.
-pub fn choose<'a>(form: &'a Form, wanted: Option<&str>) -> Result<&'a Target> {
-    let heading = |target: &Target| form.header.get(target.column);
-    let is_wanted = |target: &&Target| {
+pub fn choose<'a>(form: &'a SiteSheet, wanted: Option<&str>) -> Result<&'a GradeColumn> {
+    let heading = |target: &GradeColumn| form.header.get(target.column);
+    let is_wanted = |target: &&GradeColumn| {
         wanted
             .is_none_or(|name| [heading(target), &target.title].iter().any(|h| key(h) == key(name)))
     };
-    let found: Vec<&Target> = form.targets.iter().filter(is_wanted).collect();
+    let found: Vec<&GradeColumn> = form.targets.iter().filter(is_wanted).collect();
     let all = form.targets.iter().map(|target| format!("`{}`", heading(target)));
     let all = all.collect::<Vec<_>>().join(", ");
     let error = match (&found[..], wanted) {

@@ -1,7 +1,7 @@
 //! A class list of anyone's making.
 
-use super::sheet::{self, Record, Sheet};
-use super::{Person, Reading};
+use super::sheet::{self, Sheet, SheetRow};
+use super::{ParsedRoster, Person};
 use crate::model::{Error, Result};
 
 /// Headings in `key` form, the most telling first.
@@ -33,22 +33,25 @@ const ID: &[&str] = &[
     "이메일",
 ];
 
-struct Columns {
+struct PersonColumns {
     name: Vec<usize>,
     ids: Vec<usize>,
 }
 
-impl Columns {
-    fn of(header: &Record) -> Option<Self> {
+impl PersonColumns {
+    fn of(header: &SheetRow) -> Option<Self> {
         let name = match (header.find(FAMILY_NAME), header.find(GIVEN_NAME)) {
             (Some(family), Some(given)) => vec![family.min(given), family.max(given)],
             (family, given) => header.find(NAME).or(family).or(given).into_iter().collect(),
         };
         let ids: Vec<usize> = ID.iter().filter_map(|heading| header.find(&[heading])).collect();
-        (name.len() + ids.len() > 0).then_some(Self { name, ids })
+        if name.is_empty() && ids.is_empty() {
+            return None;
+        }
+        Some(Self { name, ids })
     }
 
-    fn person(&self, row: &Record) -> Option<Person> {
+    fn person(&self, row: &SheetRow) -> Option<Person> {
         let cells = |columns: &[usize]| columns.iter().map(|&c| row.get(c).to_owned()).collect();
         let (name, ids): (Vec<String>, Vec<String>) = (cells(&self.name), cells(&self.ids));
         let name = name.join(" ").trim().to_owned();
@@ -57,10 +60,11 @@ impl Columns {
     }
 }
 
-pub fn read(sheet: &Sheet) -> Option<Reading> {
+pub fn read(sheet: &Sheet) -> Option<ParsedRoster> {
     // A title block may hold a cell such as "Name", but the header holds more such cells.
-    let candidates =
-        sheet.splits().filter_map(|(header, rows)| Some((Columns::of(header)?, header, rows)));
+    let candidates = sheet
+        .splits()
+        .filter_map(|(header, rows)| Some((PersonColumns::of(header)?, header, rows)));
     let (columns, header, rows) = candidates.min_by_key(|(columns, header, _)| {
         std::cmp::Reverse((columns.name.len() + columns.ids.len(), header.width()))
     })?;
@@ -69,10 +73,10 @@ pub fn read(sheet: &Sheet) -> Option<Reading> {
         let rows = rows.iter().filter(|row| row.cells != header.cells);
         (rows.filter_map(|row| columns.person(row)).collect(), None)
     });
-    Some(Reading { header_width: header.width(), content })
+    Some(ParsedRoster { header_width: header.width(), content })
 }
 
-/// One name or id to a line, without a header.
+/// Reads one name or id to a line, without a header.
 pub fn read_bare(readings: &[Sheet]) -> Result<Vec<Person>> {
     let mut records = readings.iter().flat_map(|sheet| &sheet.records);
     if let Some(row) = records.find(|row| row.width() > 1) {

@@ -8,9 +8,9 @@ use crate::report::gradebook::{Gradebook, Listing, Row, roll_call};
 
 const MAX_NAME_WORDS: usize = 8;
 
-/// The strongest first.
+/// What a match rests on, the strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Evidence {
+enum MatchStrength {
     Id,
     Name,
     /// Part of a folder's name, or a site's number found among another system's.
@@ -18,7 +18,7 @@ enum Evidence {
 }
 
 #[derive(Default)]
-struct Index {
+struct PeopleIndex {
     site_ids: HashMap<String, Vec<usize>>,
     ids: HashMap<String, Vec<usize>>,
     names: HashMap<String, Vec<usize>>,
@@ -27,14 +27,14 @@ struct Index {
 impl Roster {
     /// Ties rows to people, adds those who handed in nothing, and returns what needs a look.
     pub fn enrol(&self, book: &mut Gradebook) -> Vec<String> {
-        let index = Index::new(&self.people);
+        let index = PeopleIndex::new(&self.people);
         let site = self.form.as_ref().map(|form| form.site);
         let found: Vec<_> = book.rows.iter().map(|row| index.find(&row.student, site)).collect();
         let mut claims = vec![Vec::new(); self.people.len()];
-        for (row, (evidence, people)) in found.iter().enumerate() {
+        for (row, (strength, people)) in found.iter().enumerate() {
             people
                 .iter()
-                .for_each(|&person| claims[person].push((people.len() > 1, *evidence, row)));
+                .for_each(|&person| claims[person].push((people.len() > 1, *strength, row)));
         }
         let handed_in = book.rows.len();
         for (position, (person, mut claims)) in self.people.iter().zip(claims).enumerate() {
@@ -81,7 +81,7 @@ impl Roster {
     }
 }
 
-impl Index {
+impl PeopleIndex {
     fn new(people: &[Person]) -> Self {
         let mut index = Self::default();
         for (position, person) in people.iter().enumerate() {
@@ -91,7 +91,9 @@ impl Index {
                     people.push(position);
                 }
             };
-            person.ids.iter().take(1).for_each(|id| add(&mut index.site_ids, id_key(id)));
+            if let Some(id) = person.ids.first() {
+                add(&mut index.site_ids, id_key(id));
+            }
             for id in &person.ids {
                 add(&mut index.ids, id_key(id));
                 add(&mut index.ids, id_key(id.split('@').next().unwrap_or(id)));
@@ -99,17 +101,19 @@ impl Index {
             if person.ids.is_empty() {
                 add(&mut index.ids, id_key(&person.name));
             }
-            name_keys(&person.name).for_each(|name| add(&mut index.names, name));
+            for name in name_keys(&person.name) {
+                add(&mut index.names, name);
+            }
         }
         index
     }
 
-    fn find(&self, student: &Student, roster_site: Option<Site>) -> (Evidence, Vec<usize>) {
+    fn find(&self, student: &Student, roster_site: Option<Site>) -> (MatchStrength, Vec<usize>) {
         let lookup =
             |map: &HashMap<String, Vec<usize>>, key| map.get(&key).cloned().unwrap_or_default();
         let id = student.id.as_deref().unwrap_or(&student.name);
         if roster_site == Some(student.site) && student.id.is_some() {
-            return (Evidence::Id, lookup(&self.site_ids, id_key(id)));
+            return (MatchStrength::Id, lookup(&self.site_ids, id_key(id)));
         }
         let (by_id, by_name) =
             (lookup(&self.ids, id_key(id)), lookup(&self.names, key(&student.name)));
@@ -117,15 +121,15 @@ impl Index {
         // These sites' numbers mean nothing elsewhere, and can equal someone's student number.
         let is_private_id = matches!(student.site, Site::Moodle | Site::Canvas);
         let steps = [
-            (Evidence::Id, by_both),
-            (Evidence::Id, if is_private_id { Vec::new() } else { by_id.clone() }),
-            (Evidence::Name, by_name),
-            (Evidence::Fragment, if roster_site.is_none() { by_id } else { Vec::new() }),
+            (MatchStrength::Id, by_both),
+            (MatchStrength::Id, if is_private_id { Vec::new() } else { by_id.clone() }),
+            (MatchStrength::Name, by_name),
+            (MatchStrength::Fragment, if roster_site.is_none() { by_id } else { Vec::new() }),
         ];
         let found = steps.into_iter().find(|step| !step.1.is_empty());
         found.unwrap_or_else(|| match student.site {
-            Site::Folder => (Evidence::Fragment, self.within(&student.name)),
-            _ => (Evidence::Fragment, Vec::new()),
+            Site::Folder => (MatchStrength::Fragment, self.within(&student.name)),
+            _ => (MatchStrength::Fragment, Vec::new()),
         })
     }
 
@@ -144,9 +148,8 @@ impl Index {
             people
         };
         // Short numbers are row numbers and homework numbers as often as ids.
-        Some(search(&self.ids, 4))
-            .filter(|ids| !ids.is_empty())
-            .unwrap_or_else(|| search(&self.names, 2))
+        let by_id = search(&self.ids, 4);
+        if by_id.is_empty() { search(&self.names, 2) } else { by_id }
     }
 }
 
@@ -155,7 +158,7 @@ fn words(name: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).collect()
 }
 
-/// Spreadsheets drop a number's leading zeros, and data frames add `.0` to it.
+/// An id as it is compared. Spreadsheets drop leading zeros, and data frames add `.0`.
 fn id_key(id: &str) -> String {
     key(id.trim().trim_end_matches(".0")).trim_start_matches('0').to_owned()
 }

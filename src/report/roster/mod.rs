@@ -17,13 +17,13 @@ use unicode_normalization::UnicodeNormalization;
 use super::figures::points;
 use super::{Gradebook, csv};
 use crate::model::{Error, Result, Site};
-use sheet::Record;
+use sheet::SheetRow;
 
 pub struct Roster {
     path: PathBuf,
     people: Vec<Person>,
     /// Present when the roster is a sheet that its site imports.
-    form: Option<Form>,
+    form: Option<SiteSheet>,
 }
 
 struct Person {
@@ -33,18 +33,18 @@ struct Person {
     line: usize,
 }
 
-struct Form {
+struct SiteSheet {
     site: Site,
-    header: Record,
+    header: SheetRow,
     /// Rows between the header and the people.
-    preamble: Vec<Record>,
+    preamble: Vec<SheetRow>,
     /// One for each person.
-    rows: Vec<Record>,
-    targets: Vec<Target>,
+    rows: Vec<SheetRow>,
+    targets: Vec<GradeColumn>,
 }
 
 /// A column that takes grades.
-struct Target {
+struct GradeColumn {
     column: usize,
     title: String,
     /// As written in the sheet.
@@ -52,9 +52,9 @@ struct Target {
 }
 
 /// What one kind of roster makes of a sheet that it recognises.
-struct Reading {
+struct ParsedRoster {
     header_width: usize,
-    content: Result<(Vec<Person>, Option<Form>)>,
+    content: Result<(Vec<Person>, Option<SiteSheet>)>,
 }
 
 /// Letters and digits alone, composed and in lower case: how names and headings are compared.
@@ -99,7 +99,7 @@ impl Roster {
         self.form.iter().try_for_each(|form| self.target(form, column).map(drop))
     }
 
-    fn target(&self, form: &Form, wanted: Option<&str>) -> Result<(usize, Option<f64>)> {
+    fn target(&self, form: &SiteSheet, wanted: Option<&str>) -> Result<(usize, Option<f64>)> {
         let target = match form.site {
             Site::Canvas => canvas::choose(form, wanted).map_err(|e| e.in_file(&self.path))?,
             _ => &form.targets[0],
@@ -150,7 +150,7 @@ impl Roster {
 }
 
 pub struct Filled {
-    records: Vec<Record>,
+    records: Vec<SheetRow>,
     pub note: Option<String>,
 }
 

@@ -3,13 +3,13 @@
 //! Its headings are translated but its order is fixed: the identifier first, and the grade just
 //! before the maximum grade. So other languages are recognised by shape.
 
-use super::sheet::{self, Record, Sheet};
-use super::{Form, Person, Reading, Target, key};
+use super::sheet::{self, Sheet, SheetRow};
+use super::{GradeColumn, ParsedRoster, Person, SiteSheet, key};
 use crate::model::{Error, Result, Site};
 
 const REQUIRED: [&str; 3] = ["Identifier", "Grade", "Last modified (grade)"];
 
-pub fn read(sheet: &Sheet) -> Option<Reading> {
+pub fn read(sheet: &Sheet) -> Option<ParsedRoster> {
     sheet.splits().find_map(|(header, rows)| {
         let identifier = header.find(&["identifier"]).unwrap_or(0);
         let (word, _) =
@@ -20,26 +20,30 @@ pub fn read(sheet: &Sheet) -> Option<Reading> {
         let grade = by_name.filter(|_| says_participant).or_else(|| grade_by_shape(header, rows));
         let has_dates = header.cells.iter().any(|heading| ends_in_brackets(heading));
         let is_header = header.width() >= 3 && split_identifier(header.get(identifier)).is_none();
-        (is_header && (grade.is_some() || says_participant && has_dates)).then(|| Reading {
+        let is_worksheet = grade.is_some() || says_participant && has_dates;
+        if !is_header || !is_worksheet {
+            return None;
+        }
+        Some(ParsedRoster {
             header_width: header.width(),
             content: content(header, rows, identifier, grade),
         })
     })
 }
 
-/// `Participant 12` and `Teilnehmer/in12`, as the word and the number.
+/// Splits `Participant 12` or `Teilnehmer/in12` into the word and the number.
 fn split_identifier(cell: &str) -> Option<(&str, &str)> {
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_word = word.chars().filter(|c| c.is_alphabetic()).count() >= 2;
-    (is_word && word.len() < cell.len()).then(|| cell.split_at(word.len()))
+    if is_word && word.len() < cell.len() { Some(cell.split_at(word.len())) } else { None }
 }
 
-/// As the headings of the two "last modified" columns do.
+/// Whether a heading ends as those of the two "last modified" columns do.
 fn ends_in_brackets(heading: &str) -> bool {
     heading.trim().ends_with([')', '）'])
 }
 
-fn grade_by_shape(header: &Record, rows: &[Record]) -> Option<usize> {
+fn grade_by_shape(header: &SheetRow, rows: &[SheetRow]) -> Option<usize> {
     // "Can be changed" and "last modified" come after the maximum.
     (2..header.width().saturating_sub(3)).rev().find(|&grade| {
         let maximum = rows[0].get(grade + 1);
@@ -53,11 +57,11 @@ fn grade_by_shape(header: &Record, rows: &[Record]) -> Option<usize> {
 }
 
 fn content(
-    header: &Record,
-    rows: &[Record],
+    header: &SheetRow,
+    rows: &[SheetRow],
     identifier: usize,
     grade: Option<usize>,
-) -> Result<(Vec<Person>, Option<Form>)> {
+) -> Result<(Vec<Person>, Option<SiteSheet>)> {
     sheet::check_shape(header, rows)?;
     let Some(grade) = grade.filter(|_| header.find(&["scale"]).is_none()) else {
         let error = Error::input("this Moodle worksheet has no grade column in points");
@@ -74,10 +78,11 @@ fn content(
     }
     let maximum = if is_english { header.find(&["maximumgrade"]) } else { Some(grade + 1) };
     // Blind marking has no names: the status is followed at once by the grade.
-    let name = header.find(&["fullname"]).or((!is_english && grade > 2).then_some(1));
+    let name_by_shape = if !is_english && grade > 2 { Some(1) } else { None };
+    let name = header.find(&["fullname"]).or(name_by_shape);
     let numbers = [header.find(&["idnumber"]), header.find(&["username"])];
 
-    let person = |row: &Record| {
+    let person = |row: &SheetRow| {
         let cell = row.get(identifier);
         let Some((_, id)) = split_identifier(cell) else {
             let cause = format!("`{cell}` is not an identifier such as `Participant 12`");
@@ -90,10 +95,10 @@ fn content(
     };
     let people = rows.iter().map(person).collect::<Result<_>>()?;
     let maximum = maximum.map_or("", |column| rows[0].get(column)).to_owned();
-    let targets = vec![Target { column: grade, title: header.get(grade).into(), maximum }];
+    let targets = vec![GradeColumn { column: grade, title: header.get(grade).into(), maximum }];
     let mut header = header.clone();
     header.respell(&REQUIRED);
     let form =
-        Form { site: Site::Moodle, header, preamble: Vec::new(), rows: rows.into(), targets };
+        SiteSheet { site: Site::Moodle, header, preamble: Vec::new(), rows: rows.into(), targets };
     Ok((people, Some(form)))
 }

@@ -11,23 +11,23 @@ const MAX_SIZE: ByteSize = ByteSize::mib(32);
 const MAX_TITLE_ROWS: usize = 30;
 
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct SheetRow {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
 /// The rows that are not blank.
 pub struct Sheet {
-    pub records: Vec<Record>,
+    pub records: Vec<SheetRow>,
 }
 
-impl Record {
-    /// Trimmed, and empty past the end of a short row.
+impl SheetRow {
+    /// A cell, trimmed. It is empty past the end of a short row.
     pub fn get(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
-    /// Up to the last cell with something in it.
+    /// The number of cells up to the last with something in it.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
     }
@@ -49,7 +49,7 @@ impl Record {
 
 impl Sheet {
     /// Each row that could be the header, with the rows under it.
-    pub fn splits(&self) -> impl Iterator<Item = (&Record, &[Record])> {
+    pub fn splits(&self) -> impl Iterator<Item = (&SheetRow, &[SheetRow])> {
         let rows = self.records.iter().enumerate().take(MAX_TITLE_ROWS);
         rows.map(|(index, header)| (header, &self.records[index + 1..]))
     }
@@ -92,7 +92,7 @@ fn parse(text: &str, separator: u8) -> Sheet {
         let (line, start) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
         let blanks = text.as_bytes()[start as usize..].iter().take_while(|&&byte| byte == b'\n');
         let line = line as usize + blanks.count();
-        let record = Record { line, cells: record.iter().map(str::to_owned).collect() };
+        let record = SheetRow { line, cells: record.iter().map(str::to_owned).collect() };
         let is_excel_hint = line == 1 && record.get(0).to_lowercase().starts_with("sep=");
         if record.width() > 0 && !is_excel_hint {
             records.push(record);
@@ -121,7 +121,7 @@ fn without_space_before_quotes(text: &str, separator: char) -> String {
 }
 
 /// Refuses rows that do not line up with the header, since a shifted cell is a wrong grade.
-pub fn check_shape(header: &Record, rows: &[Record]) -> Result<()> {
+pub fn check_shape(header: &SheetRow, rows: &[SheetRow]) -> Result<()> {
     match rows.iter().find(|row| row.width() > header.cells.len()) {
         None => Ok(()),
         Some(row) => {

@@ -30,7 +30,7 @@ fn refusal(text: &str) -> String {
 fn class(site: Site, students: &[(&str, &str, Option<f64>)]) -> Report {
     let results = students.iter().map(|&(name, id, score)| {
         let verdict = score.map_or(Verdict::JudgeError, |_| Verdict::WrongAnswer);
-        let id = (!id.is_empty()).then(|| id.to_owned());
+        let id = if id.is_empty() { None } else { Some(id.to_owned()) };
         let mut result = graded(name, "sum", verdict, score);
         result.student = Some(Student { name: name.into(), id, site });
         result

@@ -1,5 +1,6 @@
 //! The report on the screen or in a log: submissions, a summary table, and a closing line.
 
+mod options;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -10,76 +11,56 @@ use super::figures::{self, counted};
 use super::{Cell, Gradebook, Style, Table, Tone, evidence};
 use crate::model::{Report, SandboxLevel, SkipKind, SubmissionResult, Verdict};
 use crate::text::printable_line;
+pub use options::TerminalOptions;
 
 const INDENT: &str = "     ";
 const QUOTED_LINES: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
-pub struct View {
-    pub style: Style,
-    /// Leaves nothing out.
-    pub verbose: bool,
-    pub list_skipped: bool,
+pub fn write(out: &mut dyn Write, book: &Gradebook, options: TerminalOptions) -> io::Result<()> {
+    write_submissions(out, book.report, options)?;
+    if let Some(table) = summary::table(book, options) {
+        writeln!(out, "{}", table.render(options.style))?;
+    }
+    out.write_all(closing(book.report, options).as_bytes())
 }
 
-impl View {
-    /// How many lines a list may have.
-    fn max_rows(self) -> usize {
-        self.limit(250, 100)
-    }
-
-    fn max_explained(self) -> usize {
-        self.limit(20, 10)
-    }
-
-    fn limit(self, on_terminal: usize, in_log: usize) -> usize {
-        match self.style.columns {
-            _ if self.verbose => usize::MAX,
-            Some(_) => on_terminal,
-            None => in_log,
-        }
-    }
-}
-
-pub fn write(out: &mut dyn Write, book: &Gradebook, view: View) -> io::Result<()> {
-    write_submissions(out, book.report, view)?;
-    if let Some(table) = summary::table(book, view) {
-        writeln!(out, "{}", table.render(view.style))?;
-    }
-    out.write_all(closing(book.report, view).as_bytes())
-}
-
-fn write_submissions(out: &mut dyn Write, report: &Report, view: View) -> io::Result<()> {
-    let is_long = report.results.len() > view.max_rows();
+fn write_submissions(
+    out: &mut dyn Write,
+    report: &Report,
+    options: TerminalOptions,
+) -> io::Result<()> {
+    let is_long = report.results.len() > options.max_rows();
     let is_notable = |result: &SubmissionResult| {
         result.verdict != Verdict::Skipped && !result.is_as_expected()
             || figures::is_borderline(result)
     };
     let mut listed: Vec<_> = report.results.iter().filter(|r| !is_long || is_notable(r)).collect();
-    if listed.len() > view.max_rows() {
+    if listed.len() > options.max_rows() {
         // A judge error needs the reader more than one more wrong answer does.
         listed.sort_by_key(|result| result.verdict != Verdict::JudgeError);
-        listed.truncate(view.max_rows());
+        listed.truncate(options.max_rows());
     }
     let mut table = Table::default();
-    listed.iter().for_each(|result| table.push(line_of(result)));
+    for result in &listed {
+        table.push(line_of(result));
+    }
 
     let (mut explained, mut unexplained, mut ends_blank) = (0, 0, true);
-    for (result, line) in listed.iter().zip(table.lines(view.style)) {
+    for (result, line) in listed.iter().zip(table.lines(options.style)) {
         let needs_explaining = result.verdict.is_failure()
-            && (view.verbose || !result.is_as_expected() && !result.attempt.superseded);
+            && (options.verbose || !result.is_as_expected() && !result.attempt.superseded);
         let mut below = String::new();
-        if needs_explaining && explained < view.max_explained() {
+        if needs_explaining && explained < options.max_explained() {
             explained += 1;
-            let max_lines = (!view.verbose).then_some(QUOTED_LINES);
-            below = evidence::text(&evidence::of_result(result), view.style, INDENT, max_lines);
+            let max_lines = if options.verbose { None } else { Some(QUOTED_LINES) };
+            below = evidence::text(&evidence::of_result(result), options.style, INDENT, max_lines);
         } else if needs_explaining {
             unexplained += 1;
-            below = brief_cause(result, view.style);
+            below = brief_cause(result, options.style);
         }
         let is_block = below.lines().count() > 1;
         let gap = if is_block && !ends_blank { "\n" } else { "" };
-        write!(out, "{gap}{line}{}{below}", notes(result, view))?;
+        write!(out, "{gap}{line}{}{below}", notes(result, options))?;
         out.write_all(if is_block { b"\n" } else { b"" })?;
         ends_blank = is_block;
     }
@@ -92,7 +73,7 @@ fn write_submissions(out: &mut dyn Write, report: &Report, view: View) -> io::Re
         left_out.map(|(n, noun, how)| format!("{} {how}", counted(*n, noun))).collect();
     if !left_out.is_empty() {
         let note = format!("{}; --verbose shows everything", left_out.join(", "));
-        writeln!(out, "{}", view.style.paint(Tone::Faint, &note))?;
+        writeln!(out, "{}", options.style.paint(Tone::Faint, &note))?;
     }
     out.write_all(if ends_blank && left_out.is_empty() { b"" } else { b"\n" })
 }
@@ -127,17 +108,17 @@ fn brief_cause(result: &SubmissionResult, style: Style) -> String {
     )
 }
 
-fn notes(result: &SubmissionResult, view: View) -> String {
+fn notes(result: &SubmissionResult, options: TerminalOptions) -> String {
     let choice =
-        result.attempt.choice.iter().filter(|_| view.verbose || !result.attempt.superseded);
+        result.attempt.choice.iter().filter(|_| options.verbose || !result.attempt.superseded);
     let lines = choice.chain(&result.notes).map(|note| format!("note: {}", printable_line(note)));
-    lines.map(|line| format!("{INDENT}{}\n", view.style.paint(Tone::Faint, &line))).collect()
+    lines.map(|line| format!("{INDENT}{}\n", options.style.paint(Tone::Faint, &line))).collect()
 }
 
 /// What was not graded, the counts and the sandbox level.
-pub fn closing(report: &Report, view: View) -> String {
-    let style = view.style;
-    let mut text = skipped(report, view);
+pub fn closing(report: &Report, options: TerminalOptions) -> String {
+    let style = options.style;
+    let mut text = skipped(report, options);
     let counts = figures::tally(report.results.iter().map(|result| result.verdict)).into_iter();
     let counts = counts.map(|(verdict, n)| style.paint(verdict.into(), &format!("{n} {verdict}")));
     text += &style.paint(Tone::Strong, &counted(report.results.len(), "submission"));
@@ -162,11 +143,13 @@ pub fn closing(report: &Report, view: View) -> String {
     }
     let tone = if report.sandbox == SandboxLevel::None { Tone::Caution } else { Tone::Faint };
     text += &format!("; {}\n", style.paint(tone, &figures::sandbox(report.sandbox)));
-    text.extend(figures::partiality(report).map(|why| style.paint(Tone::Caution, &why) + "\n"));
+    if let Some(why) = figures::partiality(report) {
+        text += &(style.paint(Tone::Caution, &why) + "\n");
+    }
     text
 }
 
-fn skipped(report: &Report, view: View) -> String {
+fn skipped(report: &Report, options: TerminalOptions) -> String {
     let mut text = String::new();
     let mut unlisted = Vec::new();
     let kinds = [
@@ -176,10 +159,10 @@ fn skipped(report: &Report, view: View) -> String {
     ];
     for (kind, word, tone) in kinds {
         let files: Vec<_> = report.skipped.iter().filter(|file| file.kind == kind).collect();
-        if kind == SkipKind::Refused || view.list_skipped || view.verbose {
+        if kind == SkipKind::Refused || options.list_skipped || options.verbose {
             for file in files {
                 let line = printable_line(format!("{}: {}", file.path, file.reason));
-                text += &format!("{} {line}\n", view.style.paint(tone, word));
+                text += &format!("{} {line}\n", options.style.paint(tone, word));
             }
         } else if !files.is_empty() {
             unlisted.push(counted(files.len(), &format!("{word} file")));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::View;
+use super::options::TerminalOptions;
 use crate::model::Verdict;
 use crate::report::figures::{self, points};
 use crate::report::{Cell, Gradebook, Table, Tone, evidence};
@@ -11,15 +11,18 @@ use crate::report::{Cell, Gradebook, Table, Tone, evidence};
 const MAX_COLUMNS: usize = 8;
 const NAME_COLUMNS: usize = 40;
 
-pub fn table(book: &Gradebook, view: View) -> Option<Table> {
+pub fn table(book: &Gradebook, options: TerminalOptions) -> Option<Table> {
     if book.report.results.len() < 2 {
         return None;
     }
-    let fits = book.columns.len() <= MAX_COLUMNS && book.rows.len() <= view.max_rows();
+    let fits = book.columns.len() <= MAX_COLUMNS && book.rows.len() <= options.max_rows();
     if book.is_class() && fits {
         return Some(students(book));
     }
-    (book.columns.len() <= view.max_rows() / 4).then(|| suites(book))
+    if book.columns.len() > options.max_rows() / 4 {
+        return None;
+    }
+    Some(suites(book))
 }
 
 fn students(book: &Gradebook) -> Table {
@@ -28,7 +31,9 @@ fn students(book: &Gradebook) -> Table {
     let mut table =
         Table::with_header([Cell::left("Student")].into_iter().chain(suites).chain([total]));
     let mut namesakes = HashMap::<&str, usize>::new();
-    book.rows.iter().for_each(|row| *namesakes.entry(row.name()).or_default() += 1);
+    for row in &book.rows {
+        *namesakes.entry(row.name()).or_default() += 1;
+    }
     for row in &book.rows {
         let name = if namesakes[row.name()] > 1 { row.label() } else { row.name().into() };
         let mut cells = vec![Cell::left(evidence::clip(name, NAME_COLUMNS))];
@@ -58,7 +63,9 @@ fn suites(book: &Gradebook) -> Table {
         [Cell::left("Suite")].into_iter().chain(header).chain([Cell::right("Mean")]),
     );
     let mut by_suite = HashMap::<&str, Vec<_>>::new();
-    results.iter().for_each(|result| by_suite.entry(&result.suite).or_default().push(result));
+    for result in results {
+        by_suite.entry(&result.suite).or_default().push(result);
+    }
     for column in &book.columns {
         let Some(results) = by_suite.get(column.suite) else { continue };
         let name = format!("{} {}", column.suite, column.title.unwrap_or(""));
@@ -70,13 +77,12 @@ fn suites(book: &Gradebook) -> Table {
         }));
         let counted = results.iter().filter(|result| !result.attempt.superseded);
         let scores: Vec<f64> = counted.filter_map(|result| result.score).collect();
-        let mean =
-            (!scores.is_empty()).then(|| points(scores.iter().sum::<f64>() / scores.len() as f64));
-        cells.push(Cell::right(format!(
-            "{}/{}",
-            mean.as_deref().unwrap_or("-"),
-            points(column.max_score)
-        )));
+        let mean = if scores.is_empty() {
+            "-".into()
+        } else {
+            points(scores.iter().sum::<f64>() / scores.len() as f64)
+        };
+        cells.push(Cell::right(format!("{mean}/{}", points(column.max_score))));
         table.push(cells);
     }
     table

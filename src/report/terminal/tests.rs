@@ -1,10 +1,11 @@
 use super::*;
 use crate::report::fixtures::{graded, report, skipped, written, wrong};
 
-const LOG: View = View { style: Style::PLAIN, verbose: false, list_skipped: false };
+const LOG: TerminalOptions =
+    TerminalOptions { style: Style::PLAIN, verbose: false, list_skipped: false };
 
-fn shown(report: &Report, view: View) -> String {
-    written(|out| write(out, &Gradebook::new(report), view))
+fn shown(report: &Report, options: TerminalOptions) -> String {
+    written(|out| write(out, &Gradebook::new(report), options))
 }
 
 #[test]
@@ -38,7 +39,7 @@ fn a_small_class_shows_failures_and_an_aligned_table() {
     Not graded: 1 unmatched file; --list-skipped names them
     2 submissions: 1 AC, 1 WA (1 borderline); sandbox: landlock
     ");
-    let listed = shown(&class, View { list_skipped: true, ..LOG });
+    let listed = shown(&class, TerminalOptions { list_skipped: true, ..LOG });
     assert!(listed.contains("unmatched class/Ann/notes.c"), "{listed}");
 }
 
@@ -50,7 +51,10 @@ fn thousands_of_results_make_a_short_log_that_keeps_judge_errors() {
     let log = shown(&class, LOG);
     assert!(log.lines().count() < 300 && log.contains("class/zoe/sum.c"), "{log}");
     assert!(log.contains("2901 more submissions not listed, 90 failures shown in brief"), "{log}");
-    assert_eq!(shown(&class, View { verbose: true, ..LOG }).matches("+ 1 | 5").count(), 3000);
+    assert_eq!(
+        shown(&class, TerminalOptions { verbose: true, ..LOG }).matches("+ 1 | 5").count(),
+        3000
+    );
 }
 
 #[test]
