@@ -12,6 +12,7 @@ mod discover;
 mod generate;
 
 mod grade;
+mod gradebook;
 mod judge;
 mod language;
 mod model;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::outputs::OutputArgs;
+use crate::gradebook::merge::{self, StoredReport};
 use crate::model::{Error, Result};
-use crate::report::merge::{self, StoredReport};
 
 #[derive(Debug, clap::Args)]
 pub struct MergeArgs {

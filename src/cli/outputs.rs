@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::gradebook::{Gradebook, Roster};
 use crate::language::{Languages, extension_of};
 use crate::model::{Assignment, Error, Report, Result, SkipKind, Skipped};
 use crate::report::terminal::{self, TerminalOptions};
-use crate::report::{self, ColorChoice, Destination, Gradebook, Roster, Style};
-use crate::report::{csv, feedback, github, gradescope, html, json, junit};
+use crate::report::{self, ColorChoice, Destination, Style};
+use crate::report::{csv, feedback, github, gradescope, html, json, junit, site_sheet};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -146,19 +147,21 @@ impl Outputs {
     /// The rest of `open`'s checks, which need the settings.
     pub fn check(&self, assignment: &Assignment) -> Result<()> {
         let writes_grades = self.files.iter().any(|(format, _)| *format == OutputFormat::Csv);
-        let roster = self.roster.as_ref().filter(|_| writes_grades);
-        roster.map_or(Ok(()), |roster| roster.check(self.grade_column(assignment)))
+        if writes_grades && let Some(roster) = &self.roster {
+            roster.choose_column(self.grade_column(assignment))?;
+        }
+        Ok(())
     }
 
     fn grade_column<'a>(&'a self, assignment: &'a Assignment) -> Option<&'a str> {
         self.args.grade_column.as_deref().or(assignment.name.as_deref())
     }
 
-    /// Writes every report, even after one fails.
+    /// Works out the grades and writes every report, even after one fails.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let mut book = Gradebook::new(report);
-        let mut warnings =
-            self.roster.as_ref().map_or(Vec::new(), |roster| roster.enrol(&mut book));
+        let grade_column = self.grade_column(&report.assignment);
+        let book = Gradebook::new(report, self.roster.as_ref(), grade_column);
+        let mut warnings = book.warnings.clone();
         let mut outcomes = Vec::new();
         for (format, destination) in &self.files {
             outcomes.push(self.write_file(*format, destination, &book, &mut warnings));
@@ -170,7 +173,7 @@ impl Outputs {
         if let Some(job) = github::ActionsJob::from_environment() {
             job.annotate(report, self.takes_stdout());
             // Nobody asked for the summary, so trouble with it does not fail the run.
-            warnings.extend(job.summarise(report).err().map(|error| error.to_string()));
+            warnings.extend(job.summarise(&book).err().map(|error| error.to_string()));
         }
 
         let mut errors: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
@@ -191,7 +194,7 @@ impl Outputs {
     ) -> Result<()> {
         let (report, show_secret) = (book.report, self.shows_secret(book.report));
         match format {
-            OutputFormat::Json => destination.write(|out| json::write(out, report)),
+            OutputFormat::Json => destination.write(|out| json::write_report(out, book)),
             OutputFormat::Junit => destination.write(|out| junit::write(out, report)),
             OutputFormat::Html => destination.write(|out| html::write(out, book)),
             OutputFormat::Feedback => {
@@ -203,14 +206,10 @@ impl Outputs {
             }
             OutputFormat::Csv => {
                 warnings.extend(book.ungraded());
-                let column = self.grade_column(&report.assignment);
-                let filled =
-                    self.roster.as_ref().map_or(Ok(None), |roster| roster.filled(book, column))?;
-                let Some(sheet) = filled else {
-                    return destination.write(|out| csv::write(out, book));
-                };
-                warnings.extend(sheet.note.clone());
-                destination.write(|out| sheet.write(out))
+                match book.site_sheet()? {
+                    Some(column) => destination.write(|out| site_sheet::write(out, book, column)),
+                    None => destination.write(|out| csv::write(out, book)),
+                }
             }
         }
     }

@@ -1,7 +1,8 @@
-//! The JSON report. Every other format is rendered from this alone.
+//! The JSON report: a `Report`, and the `Grade`s that `gradebook` works out from it.
 //!
 //! Stored reports must keep opening: add fields with defaults, and never rename or remove one.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use super::{Attempt, Award, SandboxLevel, Skipped, Student, Verdict};
 
 pub const REPORT_FORMAT: u32 = 1;
 
+/// What a run found. It holds no grades, so those of a stored report are never taken on trust.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
@@ -31,6 +33,55 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
 }
 
+impl Report {
+    /// Whether some of the work that was handed in may have no result here.
+    pub fn is_partial(&self) -> bool {
+        !self.complete || self.subset || self.shard.as_ref().is_some_and(|shard| shard.count > 1)
+    }
+}
+
+/// One student's final grade, rounded as every report shows it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Grade {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The final grade, or None when it is left empty.
+    #[serde(serialize_with = "optional_plain_number")]
+    pub total: Option<f64>,
+    #[serde(serialize_with = "plain_number")]
+    pub max_total: f64,
+    /// The grade on each suite, by id. A file that names nobody has only those it was graded on.
+    pub suites: BTreeMap<String, SuiteGrade>,
+    /// The cell of a course site's sheet that stays as it was, and that `total` then repeats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub late: bool,
+    /// Whether there is a roster on which this student was not found.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlisted: bool,
+    /// What the instructor should know before trusting the grade.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+/// One student's grade on one suite.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SuiteGrade {
+    /// The score in the suite's own points, or None when it is left empty.
+    #[serde(serialize_with = "optional_plain_number")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+    /// What the score adds to the total.
+    #[serde(serialize_with = "optional_plain_number")]
+    pub weighted: Option<f64>,
+    /// What a full score would add.
+    #[serde(serialize_with = "plain_number")]
+    pub weight: f64,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     /// Which shard this is, from 1.
@@ -48,7 +99,7 @@ pub struct Assignment {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What a full score on each suite is worth in the total, by suite id.
-    pub weights: std::collections::BTreeMap<String, f64>,
+    pub weights: BTreeMap<String, f64>,
     /// Whether feedback may show secret inputs and answers.
     pub show_secret: bool,
 }

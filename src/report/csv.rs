@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::Gradebook;
-use super::figures::points;
-use crate::text::printable_line;
+use crate::gradebook::Gradebook;
+use crate::text::{points, printable_line};
 
 /// The mark without which Excel reads UTF-8 in the system's code page.
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -16,15 +15,13 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         ["Student", "ID"].into_iter().chain(suites).chain(["Total", "Late", "Notes", "Sandbox"]);
     let header: Vec<String> = header.map(printable_line).collect();
     let rows = book.rows.iter().map(|row| {
-        let mut cells = vec![printable_line(row.name()), printable_line(row.id().unwrap_or(""))];
-        let is_owed = |column: &usize| row.counted.contains_key(column) || row.is_person();
-        let scores =
-            (0..book.columns.len()).map(|column| row.score(column).filter(|_| is_owed(&column)));
-        cells.extend(
-            scores.chain([book.total(row)]).map(|score| score.map_or(String::new(), points)),
-        );
-        cells.push(if row.is_late() { "late".into() } else { String::new() });
-        cells.push(printable_line(book.remarks(row).join(". ")));
+        let grade = &row.grade;
+        let mut cells =
+            vec![printable_line(&grade.name), printable_line(grade.id.as_deref().unwrap_or(""))];
+        let scores = book.columns.iter().map(|column| grade.suites.get(column.suite)?.score);
+        cells.extend(scores.chain([grade.total]).map(|score| score.map_or(String::new(), points)));
+        cells.push(if grade.late { "late".into() } else { String::new() });
+        cells.push(printable_line(grade.notes.join(". ")));
         cells.push(book.report.sandbox.to_string());
         cells
     });
@@ -64,8 +61,8 @@ fn without_formula(cell: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gradebook::fixtures::{gradebook, graded, report, written};
     use crate::model::Verdict;
-    use crate::report::fixtures::{graded, report, written};
 
     #[test]
     fn a_judge_error_is_blank_and_a_missing_suite_is_zero() {
@@ -77,7 +74,7 @@ mod tests {
         let expected = "\u{feff}Student,ID,a,b,Total,Late,Notes,Sandbox\r\n\
             '=1+1,,0,33.33,33.33,late,,landlock\r\n\
             김민수,,,0,,,a: no grade (judge error),landlock\r\n";
-        assert_eq!(written(|out| write(out, &Gradebook::new(&class))), expected);
+        assert_eq!(written(|out| write(out, &gradebook(&class))), expected);
     }
 
     #[test]

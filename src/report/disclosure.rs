@@ -74,9 +74,9 @@ pub fn case_parts<'a>(report: &'a Report, suite: &str, case: &'a CaseResult) -> 
 mod tests {
     use std::sync::Arc;
 
+    use crate::gradebook::fixtures::{diff, excerpt, gradebook, graded, report, written, wrong};
     use crate::model::{Counterexample, Detail, Verdict};
-    use crate::report::fixtures::{diff, excerpt, graded, report, written, wrong};
-    use crate::report::{Gradebook, feedback, gradescope};
+    use crate::report::{feedback, gradescope};
 
     #[test]
     fn nothing_of_a_secret_case_reaches_a_student_unless_asked_for() {
@@ -96,7 +96,7 @@ mod tests {
         let mut broken = graded("kim", "b", Verdict::JudgeError, None);
         broken.message = Some("SECRET-checker".into());
         let class = report(vec![result, broken]);
-        let book = Gradebook::new(&class);
+        let book = gradebook(&class);
         let pages = |show_secret| {
             let feedback =
                 written(|out| feedback::write_page(out, &book, &book.rows[0], show_secret));

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{Style, Tone, diff, figures};
 use crate::model::{CaseResult, Counterexample, Detail, Diff, Excerpt, SubmissionResult, Verdict};
-use crate::text::{printable, printable_line};
+use crate::text::{counted, printable, printable_line};
 
 pub const INPUT: &str = "input";
 pub const DIFF_LEGEND: &str = "diff (- expected, + printed)";
@@ -129,7 +129,7 @@ impl Quote<'_> {
         let (before, after) = if self.keep_end { (spare, 0) } else { (0, spare) };
         let amount = |lines: &[&str], bytes: u64| match (lines.len(), bytes) {
             (0, 0) => None,
-            (count, 0) => Some(figures::counted(count, "line")),
+            (count, 0) => Some(counted(count, "line")),
             _ => {
                 let dropped: usize = lines.iter().map(|line| line.len() + 1).sum();
                 Some(figures::bytes(bytes.saturating_add(dropped as u64)))

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::figures::{self, points};
-use super::gradebook::{Column, Row, file_name};
 use super::markdown::{self, capitalised, escape};
-use super::{Gradebook, destination, disclosure};
-use crate::model::{Error, Report, Result, Site, SkipKind, SubmissionResult, Verdict};
+use super::{destination, disclosure, figures};
+use crate::gradebook::{Column, Gradebook, Row};
+use crate::model::{Error, Report, Result, Site, SkipKind, Student, SubmissionResult, Verdict};
+use crate::text::{file_name, points};
 
 /// The longest name, which leaves room for an id and a suffix within a file name's 255 bytes.
 const MAX_NAME_BYTES: usize = 100;
@@ -24,8 +24,8 @@ pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Resul
     prepare(folder)?;
     let mut taken = HashMap::new();
     let mut outcome = Ok(());
-    for row in book.rows.iter().filter(|row| row.handed_in()) {
-        let path = folder.join(page_name(row, &mut taken));
+    for row in book.rows.iter().filter(|row| row.work.handed_in()) {
+        let path = folder.join(page_name(&row.work.student, &mut taken));
         let written = destination::replace(&path, |out| write_page(out, book, row, show_secret));
         outcome = outcome.and(written.map_err(Error::writing(&path)));
     }
@@ -34,13 +34,13 @@ pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Resul
 
 /// Writes every page, one after another.
 pub fn write_all(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Result<()> {
-    let mut rows = book.rows.iter().filter(|row| row.handed_in());
+    let mut rows = book.rows.iter().filter(|row| row.work.handed_in());
     rows.try_for_each(|row| write_page(out, book, row, show_secret).and_then(|()| writeln!(out)))
 }
 
 /// A file name that is safe on any system, and distinct even where letter case is ignored.
-fn page_name(row: &Row, taken: &mut HashMap<String, usize>) -> String {
-    let is_moodle = row.student.site == Site::Moodle;
+fn page_name(student: &Student, taken: &mut HashMap<String, usize>) -> String {
+    let is_moodle = student.site == Site::Moodle;
     let safe = |text: &str| {
         let is_kept = |c: char| c.is_alphanumeric() || " -.".contains(c) || c == '_' && !is_moodle;
         let text: String = text.chars().map(|c| if is_kept(c) { c } else { '-' }).collect();
@@ -49,8 +49,8 @@ fn page_name(row: &Row, taken: &mut HashMap<String, usize>) -> String {
         let text = text.trim_matches([' ', '.', '-']);
         if text.is_empty() { "student".to_owned() } else { text.to_owned() }
     };
-    let name = safe(&row.student.name);
-    let stem = match row.student.id.as_deref().map(safe) {
+    let name = safe(&student.name);
+    let stem = match student.id.as_deref().map(safe) {
         // Moodle hands a zip of files named like this back to their students.
         Some(id) if is_moodle => format!("{name}_{id}_assignsubmission_file_feedback"),
         Some(id) if id != name => format!("{name}_{id}"),
@@ -71,31 +71,40 @@ pub(super) fn write_page(
 ) -> io::Result<()> {
     let report = book.report;
     let assignment = report.assignment.name.as_deref().unwrap_or("Feedback");
-    writeln!(out, "# {}: {}\n", escape(assignment), escape(row.name()))?;
-    match book.total(row) {
-        Some(total) => {
-            writeln!(out, "**Total: {} / {}**\n", points(total), points(book.max_total()))?
+    writeln!(out, "# {}: {}\n", escape(assignment), escape(&row.grade.name))?;
+    let max_total = points(row.grade.max_total);
+    match (row.grade.total, &row.grade.kept) {
+        (Some(total), _) => writeln!(out, "**Total: {} / {max_total}**\n", points(total))?,
+        (None, Some(kept)) => writeln!(out, "**Total: {}**\n", escape(kept))?,
+        (None, None) => {
+            writeln!(out, "**No total yet**: part of your work could not be graded.\n")?
         }
-        None => writeln!(out, "**No total yet**: part of your work could not be graded.\n")?,
+    }
+    if row.grade.kept.is_some() {
+        writeln!(
+            out,
+            "This is the grade that you already had. The results below do not change it.\n"
+        )?;
     }
     if let Some(why) = figures::partiality(report) {
         writeln!(out, "{why}\n")?;
     }
     writeln!(out, "| Problem | Result | Score | Weight |\n|---|---|--:|--:|")?;
     for (index, column) in book.columns.iter().enumerate() {
-        let attempt = row.counted.get(&index);
-        if attempt.is_some() || column.weight > 0.0 && row.is_person() {
+        let attempt = row.work.counted.get(&index);
+        let Some(suite) = row.grade.suites.get(column.suite) else { continue };
+        if attempt.is_some() || suite.weight > 0.0 {
             let result = attempt.map_or("nothing graded".into(), |result| verdict(result.verdict));
-            let score = row.score(index).map_or("-".into(), points);
+            let score = suite.score.map_or("-".into(), points);
             let (title, maximum, weight) =
-                (title(column), points(column.max_score), points(column.weight));
+                (title(column), points(suite.max_score), points(suite.weight));
             writeln!(out, "| {title} | {result} | {score} / {maximum} | {weight} |")?;
         }
     }
     writeln!(out)?;
     let is_worth_saying =
-        |kind| kind != SkipKind::Ignored || row.counted.len() < book.columns.len();
-    for file in row.skipped.iter().filter(|file| is_worth_saying(file.kind)) {
+        |kind| kind != SkipKind::Ignored || row.work.counted.len() < book.columns.len();
+    for file in row.work.skipped.iter().filter(|file| is_worth_saying(file.kind)) {
         writeln!(
             out,
             "Not graded: {} ({})\n",
@@ -103,7 +112,7 @@ pub(super) fn write_page(
             escape(&file.reason)
         )?;
     }
-    for (&index, result) in &row.counted {
+    for (&index, result) in &row.work.counted {
         writeln!(out, "## {}\n", title(&book.columns[index]))?;
         write_result(out, report, &disclosure::for_student(result, show_secret))?;
     }
@@ -160,8 +169,8 @@ fn write_result(out: &mut dyn Write, report: &Report, result: &SubmissionResult)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{SampleCase, Student, SuiteSummary};
-    use crate::report::fixtures::{excerpt, report, written, wrong};
+    use crate::gradebook::fixtures::{excerpt, gradebook, report, written, wrong};
+    use crate::model::{SampleCase, SuiteSummary};
 
     #[test]
     fn a_failed_sample_is_shown_in_full() {
@@ -176,7 +185,7 @@ mod tests {
             max_score: 100.0,
             samples,
         });
-        let page = written(|out| write_all(out, &Gradebook::new(&class), false));
+        let page = written(|out| write_all(out, &gradebook(&class), false));
         let sample = "### sample/1: wrong answer\n\n**line 1 differs**\n\n\
             Input:\n\n```text\n3\n```\n\nExpected output:\n\n```text\n6\n```\n\n\
             Diff (- expected, + printed):\n\n```diff\n- 1 | 6\n+ 1 | 5\n```\n";
@@ -186,10 +195,10 @@ mod tests {
 
     #[test]
     fn page_names_stay_in_the_folder_and_apart() {
-        let (class, mut taken) = (report(Vec::new()), HashMap::new());
+        let mut taken = HashMap::new();
         let mut name = |name: &str, id: Option<&str>, site| {
             let student = Student { name: name.into(), id: id.map(String::from), site };
-            page_name(&Row::new(&class, student), &mut taken)
+            page_name(&student, &mut taken)
         };
         assert_eq!(name("../../Kim", None, Site::Folder), "Kim.md");
         assert_eq!(name("kim", None, Site::Folder), "kim (2).md");

@@ -2,23 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{ByteSize, CaseResult, Report, SandboxLevel, SubmissionResult, Verdict};
+use crate::model::{ByteSize, CaseResult, Grade, Report, SandboxLevel, SubmissionResult, Verdict};
+use crate::text::points;
 
 pub const INCOMPLETE: &str = "Incomplete: the run stopped before everything was graded.";
 
-/// "1 case", "2 cases".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// To two decimals.
-pub fn rounded(value: f64) -> f64 {
-    // Adding zero turns the -0 of an empty sum into 0.
-    (value * 100.0).round() / 100.0 + 0.0
-}
-
-pub fn points(value: f64) -> String {
-    rounded(value).to_string()
+/// A student's total as every report shows it: a number, or what a sheet holds instead, as `EX`.
+pub fn total(grade: &Grade) -> Option<String> {
+    grade.total.map(points).or_else(|| grade.kept.clone())
 }
 
 /// A score as "40/100", or "-/100" when there is no score.

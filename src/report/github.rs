@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::console::{emit, escape_commands};
-use super::figures::{self, counted};
-use super::gradebook::file_name;
 use super::markdown::{self, capitalised, escape};
-use super::{Style, evidence};
+use super::{Style, evidence, figures};
+use crate::gradebook::Gradebook;
 use crate::model::{Error, Report, Result, SkipKind, SubmissionResult, Verdict};
-use crate::text::{printable, printable_line};
+use crate::text::{counted, file_name, points, printable, printable_line};
 
 /// GitHub shows this many annotations of a severity for a step.
 const MAX_ANNOTATIONS: usize = 10;
@@ -48,12 +47,12 @@ impl ActionsJob {
     }
 
     /// Appends the summary to what the step has written so far.
-    pub fn summarise(&self, report: &Report) -> Result<()> {
+    pub fn summarise(&self, book: &Gradebook) -> Result<()> {
         let Some(path) = &self.summary else { return Ok(()) };
         let appended =
             std::fs::File::options().append(true).create(true).open(path).and_then(|mut file| {
                 let room = MAX_SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize);
-                file.write_all(summary(report, room).as_bytes())
+                file.write_all(summary(book, room).as_bytes())
             });
         appended.map_err(Error::writing(path))
     }
@@ -165,7 +164,8 @@ fn place(line: &str) -> Option<(&str, u32)> {
     Some((name.rsplit("from ").next()?, number))
 }
 
-fn summary(report: &Report, room: usize) -> String {
+fn summary(book: &Gradebook, room: usize) -> String {
+    let report = book.report;
     let failures = failures(report);
     let counts = figures::tally_text(report.results.iter().map(|result| result.verdict));
     let refused: Vec<_> =
@@ -207,6 +207,10 @@ fn summary(report: &Report, room: usize) -> String {
         format!("\n### {}: {}\n\n{parts}", escape(&result.path), result.verdict.meaning())
     }));
 
+    if book.is_class() {
+        blocks.push(grades_table(book));
+    }
+
     const CUT: &str = "\nThe rest does not fit in a step summary.\n";
     let mut text = String::new();
     for block in blocks {
@@ -218,11 +222,24 @@ fn summary(report: &Report, room: usize) -> String {
     text
 }
 
+fn grades_table(book: &Gradebook) -> String {
+    let max_total = points(book.max_total);
+    let mut table = format!("\n### Grades\n\n| Student | Total / {max_total} |\n|---|--:|\n");
+    for row in book.rows.iter().take(MAX_SUMMARY_ROWS) {
+        let total = figures::total(&row.grade).unwrap_or("no grade".into());
+        table += &format!("| {} | {} |\n", escape(&row.work.label()), escape(&total));
+    }
+    if book.rows.len() > MAX_SUMMARY_ROWS {
+        table += &format!("\n{} more are not listed.\n", book.rows.len() - MAX_SUMMARY_ROWS);
+    }
+    table
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gradebook::fixtures::{excerpt, gradebook, graded, report, wrong};
     use crate::model::SourceText;
-    use crate::report::fixtures::{excerpt, graded, report, wrong};
 
     fn job() -> ActionsJob {
         ActionsJob { folder: "solutions".into(), workspace: "/checkout".into(), summary: None }
@@ -277,7 +294,7 @@ mod tests {
         let annotations = job().annotations(&run);
         assert_eq!(annotations.lines().count(), 10);
         assert!(annotations.ends_with("::591 more: see the log\n"));
-        let summary = summary(&run, MAX_SUMMARY_BYTES);
+        let summary = summary(&gradebook(&run), MAX_SUMMARY_BYTES);
         assert!(summary.len() <= MAX_SUMMARY_BYTES && summary.ends_with("step summary.\n"));
     }
 }

@@ -5,23 +5,23 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::evidence::{self, Evidence};
-use super::gradebook::{Row, file_name};
-use super::{Gradebook, Style, disclosure, figures, json, markdown};
+use super::{Style, disclosure, figures, json, markdown};
+use crate::gradebook::{Gradebook, Row};
 use crate::model::{SubmissionResult, Verdict};
-use crate::text::printable_line;
+use crate::text::{file_name, printable_line};
 
 const MAX_SKIPPED: usize = 50;
 
 #[derive(Serialize)]
 struct GradescopeResults {
-    /// Left out after a judge error: Gradescope then reports a fault rather than a zero.
+    /// The total. Without one, Gradescope reports a fault rather than a zero.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     output: String,
     output_format: &'static str,
     test_output_format: &'static str,
     test_name_format: &'static str,
-    /// The terminal report shows secret cases.
+    /// Whether students see the terminal report, which shows secret cases.
     stdout_visibility: &'static str,
     tests: Vec<GradescopeTest>,
 }
@@ -54,14 +54,16 @@ impl GradescopeTest {
 
 /// Says so when the report holds more than the one submission that Gradescope sends.
 pub fn caveat(book: &Gradebook) -> Option<String> {
-    let candidates = book.rows.iter().flat_map(|row| row.counted.values());
+    let candidates = book.rows.iter().flat_map(|row| row.work.counted.values());
     let candidates = candidates.filter(|result| !result.samples_only).count();
-    let used = book.as_one_student().counted.len();
-    (candidates > used).then(|| {
-        format!(
-            "Gradescope's results hold one program for each suite: {used} of {candidates} were used"
-        )
-    })
+    let used = book.as_one_student().work.counted;
+    let used = used.values().filter(|result| !result.samples_only).count();
+    if candidates <= used {
+        return None;
+    }
+    Some(format!(
+        "Gradescope's results hold one program for each suite: {used} of {candidates} were used"
+    ))
 }
 
 pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Result<()> {
@@ -69,8 +71,12 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Re
     let mut tests = Vec::new();
     for (index, column) in book.columns.iter().enumerate() {
         let name = format!("{} {}", column.suite, column.title.unwrap_or(""));
-        let result =
-            row.counted.get(&index).map(|result| disclosure::for_student(result, show_secret));
+        let grade = &row.grade.suites[column.suite];
+        let result = row.work.counted.get(&index);
+        if grade.weight == 0.0 && result.is_none_or(|result| result.samples_only) {
+            continue;
+        }
+        let result = result.map(|result| disclosure::for_student(result, show_secret));
         let suite = match &result {
             Some(result) => {
                 let (file, meaning) = (file_name(&result.path), result.verdict.meaning());
@@ -82,7 +88,6 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Re
                     &disclosure::overview(result),
                 )
             }
-            None if column.weight == 0.0 => continue,
             None => GradescopeTest::new(
                 name.trim_end(),
                 Verdict::Skipped,
@@ -90,12 +95,20 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, show_secret: bool) -> io::Re
                 &[],
             ),
         };
-        let score = book.contribution(&row, index).map(figures::rounded);
-        tests.push(GradescopeTest { score, max_score: Some(column.weight), ..suite });
+        // Without a total, Gradescope would add up the tests' scores and record that.
+        if row.is_fully_graded && row.grade.kept.is_none() {
+            tests.push(GradescopeTest {
+                score: grade.weighted,
+                max_score: Some(grade.weight),
+                ..suite
+            });
+        } else {
+            tests.push(suite);
+        }
         tests.extend(result.iter().flat_map(|result| case_tests(book, result)));
     }
     let results = GradescopeResults {
-        score: book.total(&row).map(figures::rounded),
+        score: row.grade.total,
         output: summary(book, &row),
         output_format: "text",
         test_output_format: "text",
@@ -118,9 +131,9 @@ fn case_tests(book: &Gradebook, result: &SubmissionResult) -> Vec<GradescopeTest
 
 fn summary(book: &Gradebook, row: &Row) -> String {
     let mut lines = Vec::from_iter(figures::partiality(book.report));
-    lines.extend(row.counted.values().filter_map(|result| result.attempt.choice.clone()));
+    lines.extend(row.work.counted.values().filter_map(|result| result.attempt.choice.clone()));
     lines.extend(caveat(book));
-    let skipped = row.skipped.iter().take(MAX_SKIPPED);
+    let skipped = row.work.skipped.iter().take(MAX_SKIPPED);
     lines.extend(
         skipped.map(|file| format!("Not graded: {} ({})", file_name(&file.path), file.reason)),
     );
@@ -133,11 +146,11 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::gradebook::fixtures::{gradebook, graded, report, written, wrong};
     use crate::model::Report;
-    use crate::report::fixtures::{graded, report, written, wrong};
 
     fn results(report: &Report) -> Value {
-        serde_json::from_str(&written(|out| write(out, &Gradebook::new(report), false))).unwrap()
+        serde_json::from_str(&written(|out| write(out, &gradebook(report), false))).unwrap()
     }
 
     #[test]
@@ -160,8 +173,12 @@ mod tests {
     }
 
     #[test]
-    fn a_judge_error_has_no_score() {
-        let results = results(&report(vec![graded("kim", "a", Verdict::JudgeError, None)]));
-        assert_eq!((results.get("score"), results["tests"][0].get("score")), (None, None));
+    fn a_judge_error_leaves_no_score_that_could_be_added_up() {
+        let results = results(&report(vec![
+            graded("kim", "a", Verdict::JudgeError, None),
+            wrong("kim", "b", "5"),
+        ]));
+        assert_eq!(results["tests"].as_array().unwrap().len(), 4);
+        assert!(!results.to_string().contains("score"), "{results}");
     }
 }

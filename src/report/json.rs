@@ -5,6 +5,21 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
+use crate::gradebook::Gradebook;
+use crate::model::{Grade, Report};
+
+/// Writes the report, with its grades as the last field.
+pub fn write_report(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct GradedReport<'a> {
+        #[serde(flatten)]
+        report: &'a Report,
+        grades: Vec<&'a Grade>,
+    }
+    let grades = book.rows.iter().map(|row| &row.grade).collect();
+    write(out, &GradedReport { report: book.report, grades })
+}
+
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     value.serialize(&mut Serializer::with_formatter(&mut *out, LineBreaks::default()))?;
     out.write_all(b"\n")
@@ -78,14 +93,13 @@ impl Formatter for LineBreaks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Report;
+    use crate::gradebook::fixtures::{gradebook, report, written, wrong};
     use crate::report::console::escape_commands;
-    use crate::report::fixtures::{report, written, wrong};
 
     #[test]
     fn a_report_reads_back_the_same_even_after_the_log_guard() {
         let report = report(vec![wrong("kim", "a", "::x\n\\##[error]"), wrong("lee", "a", "")]);
-        let text = written(|out| write(out, &report));
+        let text = written(|out| write_report(out, &gradebook(&report)));
         assert_eq!(text.lines().filter(|line| line.starts_with("    {\"path\"")).count(), 2);
         assert_ne!(escape_commands(&text), text);
         assert_eq!(serde_json::from_str::<Report>(&escape_commands(&text)).unwrap(), report);

@@ -198,7 +198,7 @@ fn escape(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{graded, report, written, wrong};
+    use crate::gradebook::fixtures::{graded, report, written, wrong};
 
     #[test]
     fn expectations_judge_errors_and_interruptions_get_their_own_outcomes() {

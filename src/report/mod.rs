@@ -1,4 +1,5 @@
-//! Everything that people and other tools read. Each format is a pure function of a `Report`.
+//! Everything that people and other tools read. Each format renders a `Gradebook` or its `Report`,
+//! and works out no grade of its own.
 
 mod console;
 pub mod csv;
@@ -8,28 +9,24 @@ mod disclosure;
 mod evidence;
 pub mod feedback;
 mod figures;
-#[cfg(test)]
-mod fixtures;
 pub mod github;
-mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
 mod markdown;
-pub mod merge;
 mod progress;
-mod roster;
 pub mod search;
+pub mod site_sheet;
 mod style;
 mod table;
 pub mod terminal;
 
 pub use console::{print, print_error, warn};
 pub use destination::Destination;
-pub use figures::{counted, score, time};
-pub use gradebook::Gradebook;
+pub use figures::{score, time};
 pub use progress::Progress;
-pub use roster::Roster;
 pub use style::{ColorChoice, Style, Tone};
 pub use table::{Cell, Table};
+
+pub use crate::text::counted;

@@ -1,10 +1,10 @@
 //! The outcome of `grader stress` on the screen or in a log.
 
 use super::evidence::{self, Evidence};
-use super::figures::{self, counted};
+use super::figures;
 use super::{Style, Tone};
 use crate::model::{Finding, SearchReport, SearchResult, Shrinking};
-use crate::text::printable_line;
+use crate::text::{counted, printable_line};
 
 const INDENT: &str = "     ";
 const QUOTED_LINES: usize = 30;

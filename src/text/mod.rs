@@ -3,7 +3,9 @@
 mod decode;
 mod printable;
 mod spelling;
+mod wording;
 
 pub use decode::*;
 pub use printable::*;
 pub use spelling::*;
+pub use wording::*;

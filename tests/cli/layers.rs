@@ -3,8 +3,8 @@
 use std::path::Path;
 
 /// A module may use those after it.
-const ORDER: &str = "cli verify stress generate grade judge discover suite report runner reference \
-                     config language cache compare score archive text model";
+const ORDER: &str = "cli verify stress generate grade judge discover suite report gradebook \
+                     runner reference config language cache compare score archive text model";
 
 /// The modules that `source` reaches through `crate::`, braces included.
 fn modules_used(source: &str) -> Vec<&str> {

@@ -8,6 +8,7 @@ mod comparison;
 mod containment;
 mod disturbances;
 mod generate;
+mod grades;
 mod intake;
 mod layers;
 mod layouts;

@@ -91,7 +91,8 @@ fn a_stored_report_keeps_every_field() {
         format!("\u{feff}{STORED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.write("stored.json", STORED).write("powershell.json", utf16);
     let written = formats(&project, &["stored.json"]);
-    assert_eq!(written[0], STORED);
+    let (before_grades, _) = written[0].split_once(",\n  \"grades\": [").unwrap();
+    assert_eq!(format!("{before_grades}\n}}\n"), STORED);
     assert!(written[2].contains("Ann,7,33.33,5,20,late,"), "{}", written[2]);
     assert_eq!(formats(&project, &["powershell.json"]), written);
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::report::fixtures::diff;
+use crate::gradebook::fixtures::diff;
 
 fn shown(diff: &Diff) -> Vec<String> {
     unified(diff, Style::PLAIN)

@@ -79,7 +79,7 @@ fn largest<T>(entries: impl Iterator<Item = T>, size: impl Fn(&T) -> usize) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{graded, report, wrong};
+    use crate::gradebook::fixtures::{graded, report, wrong};
 
     #[test]
     fn only_attempts_that_count_are_tallied_and_grouped() {

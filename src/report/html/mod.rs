@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::Gradebook;
+use crate::gradebook::Gradebook;
 use crate::text::printable;
 
 const SHELL: &str = include_str!("page.html");
@@ -72,14 +72,13 @@ impl Formatter for InScript {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{report, written, wrong};
+    use crate::gradebook::fixtures::{gradebook, report, written, wrong};
 
     #[test]
     fn a_students_markup_cannot_leave_its_data_block() {
         let markup = "</script><!--<img src=x>";
-        let page = written(|out| {
-            write(out, &Gradebook::new(&report(vec![wrong(markup, markup, markup)])))
-        });
+        let page =
+            written(|out| write(out, &gradebook(&report(vec![wrong(markup, markup, markup)]))));
         assert!(!page.contains("<img") && page.contains(r"\u003c/script>\u003c!--"), "{page}");
         assert_eq!(page.matches("</script>").count(), 3);
     }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::insights::{self, Cluster, HardCase};
+use crate::gradebook::Gradebook;
 use crate::model::{SandboxLevel, SkipKind, SubmissionResult, Verdict};
-use crate::report::{Gradebook, figures};
+use crate::report::figures;
 use crate::text::printable_line;
 
 #[derive(Serialize)]
@@ -38,10 +39,14 @@ struct StudentLine {
     name: String,
     id: String,
     total: Option<f64>,
+    /// The sheet's cell that stays as it was.
+    kept: Option<String>,
     late: bool,
     remarks: Vec<String>,
     /// From a suite's index to a submission's.
     counted: BTreeMap<usize, usize>,
+    /// From a suite's index to the score, unless that is empty.
+    scores: BTreeMap<usize, f64>,
 }
 
 #[derive(Serialize)]
@@ -72,24 +77,35 @@ pub fn of(book: &Gradebook) -> Overview {
     let indexes: HashMap<_, _> = report.results.iter().map(index_of).zip(0..).collect();
     let mut owners = vec![0; report.results.len()];
     for (owner, row) in book.rows.iter().enumerate() {
-        row.attempts.iter().for_each(|result| owners[indexes[&index_of(result)]] = owner);
+        for result in &row.work.attempts {
+            owners[indexes[&index_of(result)]] = owner;
+        }
     }
-    let suites = book.columns.iter().map(|column| SuiteHeading {
+    let suites = book.columns.iter().zip(&book.weights).map(|(column, &weight)| SuiteHeading {
         id: printable_line(column.suite),
         title: printable_line(column.title.unwrap_or("")),
-        weight: column.weight,
+        weight,
     });
-    let students = book.rows.iter().map(|row| StudentLine {
-        name: printable_line(row.name()),
-        id: printable_line(row.id().unwrap_or("")),
-        total: row.is_person().then(|| book.total(row)).flatten(),
-        late: row.is_late(),
-        remarks: book.remarks(row).iter().map(printable_line).collect(),
-        counted: row
-            .counted
+    let positions: HashMap<_, _> =
+        book.columns.iter().map(|column| column.suite).zip(0..).collect();
+    let students = book.rows.iter().map(|row| {
+        let grade = &row.grade;
+        let counted =
+            row.work.counted.iter().map(|(&suite, result)| (suite, indexes[&index_of(result)]));
+        let scores = grade
+            .suites
             .iter()
-            .map(|(&suite, result)| (suite, indexes[&index_of(result)]))
-            .collect(),
+            .filter_map(|(id, suite)| Some((positions[id.as_str()], suite.score?)));
+        StudentLine {
+            name: printable_line(&grade.name),
+            id: printable_line(grade.id.as_deref().unwrap_or("")),
+            total: grade.total,
+            kept: grade.kept.as_ref().map(printable_line),
+            late: grade.late,
+            remarks: grade.notes.iter().map(printable_line).collect(),
+            counted: counted.collect(),
+            scores: scores.collect(),
+        }
     });
     let submissions = report.results.iter().zip(owners).map(|(result, student)| SubmissionLine {
         path: printable_line(&result.path),
@@ -114,7 +130,7 @@ pub fn of(book: &Gradebook) -> Overview {
         contained: report.sandbox != SandboxLevel::None,
         partiality: figures::partiality(report),
         is_class: book.is_class(),
-        max_total: book.max_total(),
+        max_total: book.max_total,
         meanings: Verdict::ALL.into_iter().map(|verdict| (verdict, verdict.meaning())).collect(),
         suites: suites.collect(),
         students: students.collect(),

@@ -7,10 +7,10 @@ mod tests;
 
 use std::io::{self, Write};
 
-use super::figures::{self, counted};
-use super::{Cell, Gradebook, Style, Table, Tone, evidence};
+use super::{Cell, Style, Table, Tone, evidence, figures};
+use crate::gradebook::Gradebook;
 use crate::model::{Report, SandboxLevel, SkipKind, SubmissionResult, Verdict};
-use crate::text::printable_line;
+use crate::text::{counted, printable_line};
 pub use options::TerminalOptions;
 
 const INDENT: &str = "     ";

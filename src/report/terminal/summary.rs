@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::options::TerminalOptions;
+use crate::gradebook::Gradebook;
 use crate::model::Verdict;
-use crate::report::figures::{self, points};
-use crate::report::{Cell, Gradebook, Table, Tone, evidence};
+use crate::report::{Cell, Table, Tone, evidence, figures};
+use crate::text::points;
 
-/// More suites than this do not fit across a screen.
+/// The most suites that fit across a screen.
 const MAX_COLUMNS: usize = 8;
 const NAME_COLUMNS: usize = 40;
 
@@ -27,28 +28,34 @@ pub fn table(book: &Gradebook, options: TerminalOptions) -> Option<Table> {
 
 fn students(book: &Gradebook) -> Table {
     let suites = book.columns.iter().map(|column| Cell::right(column.suite));
-    let total = Cell::right(format!("Total/{}", points(book.max_total())));
+    let total = Cell::right(format!("Total/{}", points(book.max_total)));
     let mut table =
         Table::with_header([Cell::left("Student")].into_iter().chain(suites).chain([total]));
     let mut namesakes = HashMap::<&str, usize>::new();
     for row in &book.rows {
-        *namesakes.entry(row.name()).or_default() += 1;
+        *namesakes.entry(&row.grade.name).or_default() += 1;
     }
     for row in &book.rows {
-        let name = if namesakes[row.name()] > 1 { row.label() } else { row.name().into() };
+        let grade = &row.grade;
+        let name =
+            if namesakes[grade.name.as_str()] > 1 { row.work.label() } else { grade.name.clone() };
         let mut cells = vec![Cell::left(evidence::clip(name, NAME_COLUMNS))];
-        cells.extend((0..book.columns.len()).map(|column| match row.counted.get(&column) {
-            Some(result) => {
-                let score = result.score.map_or("-".into(), points);
-                Cell::right(format!("{score} {:>3}", result.verdict)).toned(result.verdict)
-            }
-            None => Cell::right("-").toned(Tone::Faint),
-        }));
-        cells.push(match book.total(row) {
-            Some(total) => Cell::right(points(total)).toned(Tone::Strong),
+        for (index, column) in book.columns.iter().enumerate() {
+            let score = grade.suites.get(column.suite).and_then(|suite| suite.score);
+            let score = score.map_or("-".into(), points);
+            cells.push(match row.work.counted.get(&index) {
+                Some(result) => {
+                    Cell::right(format!("{score} {:>3}", result.verdict)).toned(result.verdict)
+                }
+                None => Cell::right(score).toned(Tone::Faint),
+            });
+        }
+        cells.push(match figures::total(grade) {
+            Some(total) => Cell::right(total).toned(Tone::Strong),
             None => Cell::right("no grade").toned(Tone::Fault),
         });
-        cells.push(Cell::left(if row.is_late() { "late" } else { "" }).toned(Tone::Caution));
+        cells.push(Cell::left(if grade.late { "late" } else { "" }).toned(Tone::Caution));
+        cells.push(Cell::left(if grade.kept.is_some() { "kept" } else { "" }).toned(Tone::Caution));
         table.push(cells);
     }
     table

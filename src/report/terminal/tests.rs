@@ -1,11 +1,11 @@
 use super::*;
-use crate::report::fixtures::{graded, report, skipped, written, wrong};
+use crate::gradebook::fixtures::{gradebook, graded, report, skipped, written, wrong};
 
 const LOG: TerminalOptions =
     TerminalOptions { style: Style::PLAIN, verbose: false, list_skipped: false };
 
 fn shown(report: &Report, options: TerminalOptions) -> String {
-    written(|out| write(out, &Gradebook::new(report), options))
+    written(|out| write(out, &gradebook(report), options))
 }
 
 #[test]

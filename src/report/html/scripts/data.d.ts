@@ -23,9 +23,11 @@ interface Student {
   name: string;
   id: string;
   total: number | null;
+  kept: string | null;
   late: boolean;
   remarks: string[];
   counted: Record<number, number | undefined>;
+  scores: Record<number, number | undefined>;
 }
 
 interface Submission {

@@ -31,10 +31,11 @@ function studentsPanel() {
       const made = {
         heading: `${suite.id} ${suite.title}`,
         className: ".number",
-        key: ({ counted: { [column]: index } }) =>
-          index === undefined ? -1 : report.submissions[index].score,
-        cell: ({ counted: { [column]: index } }) =>
-          index === undefined ? element("span.faint", "–") : scoreButton(index),
+        key: (student) => student.scores[column] ?? null,
+        cell: ({ counted: { [column]: index }, scores }) =>
+          index === undefined
+            ? element("span.faint", points(scores[column] ?? null))
+            : scoreButton(index),
       };
       return made;
     }),
@@ -42,8 +43,10 @@ function studentsPanel() {
       heading: `Total / ${points(report.max_total)}`,
       className: ".number",
       key: (student) => student.total,
-      cell: ({ total }) =>
-        total === null ? element("span.badge.JE", "no grade") : element("b", points(total)),
+      cell: ({ total, kept }) =>
+        total === null && kept === null
+          ? element("span.badge.JE", "no grade")
+          : element("b", total === null ? kept : points(total)),
     },
     {
       heading: "Notes",
@@ -52,7 +55,8 @@ function studentsPanel() {
       cell: (student) => student.remarks.map((remark) => element("p.faint.small", remark)),
     },
   ];
-  return tablePanel(report.students, columns, ({ name, id, late, total, remarks, counted }) => {
+  return tablePanel(report.students, columns, (student) => {
+    const { name, id, late, total, kept, remarks, counted } = student;
     const verdicts = Object.values(counted).map((index) =>
       verdictWords(report.submissions[Number(index)]),
     );
@@ -60,7 +64,7 @@ function studentsPanel() {
       name,
       id,
       late ? "late" : "",
-      total === null ? "no grade" : "",
+      total === null && kept === null ? "no grade" : "",
       ...remarks,
       ...verdicts,
     ].join(" ");

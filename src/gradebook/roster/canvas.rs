@@ -1,7 +1,7 @@
 //! Canvas's gradebook export.
 
-use super::sheet::{self, Sheet, SheetRow};
-use super::{GradeColumn, ParsedRoster, Person, SiteSheet, key};
+use super::contents::{GradeColumn, ParsedRoster, Person, SiteSheet};
+use super::sheet::{self, Sheet, SheetRow, key};
 use crate::model::{Error, Result, Site};
 use crate::text;
 
@@ -65,11 +65,12 @@ fn content(
     if let Some(row) = possible.as_mut().filter(|row| row.get(0) != POINTS_POSSIBLE) {
         row.cells[0] = POINTS_POSSIBLE.into();
     }
-    let targets = header.cells.iter().enumerate().filter_map(|(column, heading)| {
+    let grade_columns = header.cells.iter().enumerate().filter_map(|(column, heading)| {
         let maximum = possible.as_ref().map_or("", |row| row.get(column)).to_owned();
         Some(GradeColumn { column, title: title_of(heading)?.into(), maximum })
     });
-    let targets = targets.filter(|target| key(&target.maximum) != "readonly").collect();
+    let grade_columns =
+        grade_columns.filter(|candidate| key(&candidate.maximum) != "readonly").collect();
 
     let id_columns = ["id", "sisuserid", "sisloginid"].map(|heading| header.find(&[heading]));
     let people = rows.iter().map(|row| Person {
@@ -80,30 +81,33 @@ fn content(
     let people = people.collect();
     let mut header = header.clone();
     header.respell(&HEADINGS);
-    Ok((people, Some(SiteSheet { site: Site::Canvas, header, preamble, rows, targets })))
+    Ok((people, Some(SiteSheet { site: Site::Canvas, header, preamble, rows, grade_columns })))
 }
 
 /// The assignment called `wanted`, with or without its number; or else the only one.
-pub fn choose<'a>(form: &'a SiteSheet, wanted: Option<&str>) -> Result<&'a GradeColumn> {
-    let heading = |target: &GradeColumn| form.header.get(target.column);
-    let is_wanted = |target: &&GradeColumn| {
-        wanted
-            .is_none_or(|name| [heading(target), &target.title].iter().any(|h| key(h) == key(name)))
+pub fn choose<'a>(site_sheet: &'a SiteSheet, wanted: Option<&str>) -> Result<&'a GradeColumn> {
+    let heading = |candidate: &GradeColumn| site_sheet.header.get(candidate.column);
+    let is_wanted = |candidate: &&GradeColumn| {
+        wanted.is_none_or(|name| {
+            [heading(candidate), &candidate.title].iter().any(|h| key(h) == key(name))
+        })
     };
-    let found: Vec<&GradeColumn> = form.targets.iter().filter(is_wanted).collect();
-    let all = form.targets.iter().map(|target| format!("`{}`", heading(target)));
+    let found: Vec<&GradeColumn> = site_sheet.grade_columns.iter().filter(is_wanted).collect();
+    let all = site_sheet.grade_columns.iter().map(|candidate| format!("`{}`", heading(candidate)));
     let all = all.collect::<Vec<_>>().join(", ");
     let error = match (&found[..], wanted) {
-        ([target], _) => return Ok(target),
-        _ if form.targets.is_empty() => Error::input("this gradebook has no assignment")
-            .with_remedy("publish the assignment in Canvas and export again"),
+        ([candidate], _) => return Ok(candidate),
+        _ if site_sheet.grade_columns.is_empty() => {
+            Error::input("this gradebook has no assignment")
+                .with_remedy("publish the assignment in Canvas and export again")
+        }
         ([], Some(name)) => {
-            let titles = form.targets.iter().map(|target| target.title.as_str());
+            let titles = site_sheet.grade_columns.iter().map(|candidate| candidate.title.as_str());
             let remedy = text::did_you_mean(name, titles).unwrap_or("use --grade-column".into());
             Error::input(format!("no column is called `{name}`, only {all}")).with_remedy(remedy)
         }
         _ => Error::input(format!("the grades could go in any of {all}"))
             .with_remedy("name one with --grade-column, or with `name` under [assignment]"),
     };
-    Err(error.at_line(form.header.line))
+    Err(error.at_line(site_sheet.header.line))
 }

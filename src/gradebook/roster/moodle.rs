@@ -3,8 +3,8 @@
 //! Its headings are translated but its order is fixed: the identifier first, and the grade just
 //! before the maximum grade. So other languages are recognised by shape.
 
-use super::sheet::{self, Sheet, SheetRow};
-use super::{GradeColumn, ParsedRoster, Person, SiteSheet, key};
+use super::contents::{GradeColumn, ParsedRoster, Person, SiteSheet};
+use super::sheet::{self, Sheet, SheetRow, key};
 use crate::model::{Error, Result, Site};
 
 const REQUIRED: [&str; 3] = ["Identifier", "Grade", "Last modified (grade)"];
@@ -95,10 +95,16 @@ fn content(
     };
     let people = rows.iter().map(person).collect::<Result<_>>()?;
     let maximum = maximum.map_or("", |column| rows[0].get(column)).to_owned();
-    let targets = vec![GradeColumn { column: grade, title: header.get(grade).into(), maximum }];
+    let grade_columns =
+        vec![GradeColumn { column: grade, title: header.get(grade).into(), maximum }];
     let mut header = header.clone();
     header.respell(&REQUIRED);
-    let form =
-        SiteSheet { site: Site::Moodle, header, preamble: Vec::new(), rows: rows.into(), targets };
-    Ok((people, Some(form)))
+    let site_sheet = SiteSheet {
+        site: Site::Moodle,
+        header,
+        preamble: Vec::new(),
+        rows: rows.into(),
+        grade_columns,
+    };
+    Ok((people, Some(site_sheet)))
 }

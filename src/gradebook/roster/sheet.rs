@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::model::{ByteSize, Error, Result};
 use crate::text;
 
@@ -34,14 +36,14 @@ impl SheetRow {
 
     /// The first column whose heading, in `key` form, is among `names`, which are tried in order.
     pub fn find(&self, names: &[&str]) -> Option<usize> {
-        let keys: Vec<String> = self.cells.iter().map(|cell| super::key(cell)).collect();
+        let keys: Vec<String> = self.cells.iter().map(|cell| key(cell)).collect();
         names.iter().find_map(|name| keys.iter().position(|key| key == name))
     }
 
     /// Gives headings the spelling that an importer compares them with.
     pub fn respell(&mut self, headings: &[&str]) {
         for cell in &mut self.cells {
-            let known = headings.iter().find(|heading| super::key(heading) == super::key(cell));
+            let known = headings.iter().find(|heading| key(heading) == key(cell));
             *cell = known.map_or(cell.trim(), |heading| heading).to_owned();
         }
     }
@@ -53,6 +55,11 @@ impl Sheet {
         let rows = self.records.iter().enumerate().take(MAX_TITLE_ROWS);
         rows.map(|(index, header)| (header, &self.records[index + 1..]))
     }
+}
+
+/// Letters and digits alone, composed and in lower case: how names and headings are compared.
+pub fn key(text: &str) -> String {
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

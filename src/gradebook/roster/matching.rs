@@ -1,16 +1,16 @@
-//! Which person on the roster handed in what. A doubtful match is no match.
+//! Which people on the roster a student's name and id could mean.
 
 use std::collections::HashMap;
 
-use super::{Person, Roster, key};
+use super::contents::Person;
+use super::sheet::key;
 use crate::model::{Site, Student};
-use crate::report::gradebook::{Gradebook, Listing, Row, roll_call};
 
 const MAX_NAME_WORDS: usize = 8;
 
 /// What a match rests on, the strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum MatchStrength {
+pub enum MatchStrength {
     Id,
     Name,
     /// Part of a folder's name, or a site's number found among another system's.
@@ -18,71 +18,14 @@ enum MatchStrength {
 }
 
 #[derive(Default)]
-struct PeopleIndex {
+pub struct PeopleIndex {
     site_ids: HashMap<String, Vec<usize>>,
     ids: HashMap<String, Vec<usize>>,
     names: HashMap<String, Vec<usize>>,
 }
 
-impl Roster {
-    /// Ties rows to people, adds those who handed in nothing, and returns what needs a look.
-    pub fn enrol(&self, book: &mut Gradebook) -> Vec<String> {
-        let index = PeopleIndex::new(&self.people);
-        let site = self.form.as_ref().map(|form| form.site);
-        let found: Vec<_> = book.rows.iter().map(|row| index.find(&row.student, site)).collect();
-        let mut claims = vec![Vec::new(); self.people.len()];
-        for (row, (strength, people)) in found.iter().enumerate() {
-            people
-                .iter()
-                .for_each(|&person| claims[person].push((people.len() > 1, *strength, row)));
-        }
-        let handed_in = book.rows.len();
-        for (position, (person, mut claims)) in self.people.iter().zip(claims).enumerate() {
-            claims.sort();
-            let winner = match claims[..] {
-                [(false, best, _), (false, next, _), ..] if best == next => None,
-                [(false, _, row), ..] => Some(row),
-                _ => None,
-            };
-            let row = winner.unwrap_or_else(|| {
-                let student = Student { name: person.name.clone(), id: None, site: Site::Folder };
-                let mut row = Row::new(book.report, student);
-                if !claims.is_empty() {
-                    row.doubt = Some("cannot tell which submission is theirs");
-                }
-                book.rows.push(row);
-                book.rows.len() - 1
-            });
-            let id = person.ids.first().filter(|id| !id.is_empty()).cloned();
-            book.rows[row].listing =
-                Some(Listing { index: position, name: person.name.clone(), id });
-        }
-
-        let mut warnings = Vec::new();
-        for (row, (_, people)) in
-            book.rows.iter_mut().zip(&found).filter(|(row, _)| row.listing.is_none())
-        {
-            let lines: Vec<_> = people.iter().map(|&p| self.people[p].line.to_string()).collect();
-            let why = match &lines[..] {
-                [] => "matches nobody on the roster".to_owned(),
-                [line] => format!("matches line {line} of the roster, but so does someone else"),
-                lines => {
-                    format!("matches several people on the roster (lines {})", lines.join(", "))
-                }
-            };
-            warnings.push(format!("{} {why}", row.label()));
-            row.unlisted = Some(why);
-        }
-        let absent = book.rows[handed_in..].iter().filter(|row| row.doubt.is_none());
-        warnings.extend(roll_call(absent, "on the roster handed in nothing"));
-        book.rows
-            .sort_by_key(|row| row.listing.as_ref().map_or(usize::MAX, |listing| listing.index));
-        warnings
-    }
-}
-
 impl PeopleIndex {
-    fn new(people: &[Person]) -> Self {
+    pub fn new(people: &[Person]) -> Self {
         let mut index = Self::default();
         for (position, person) in people.iter().enumerate() {
             let add = |map: &mut HashMap<String, Vec<usize>>, key: String| {
@@ -108,7 +51,12 @@ impl PeopleIndex {
         index
     }
 
-    fn find(&self, student: &Student, roster_site: Option<Site>) -> (MatchStrength, Vec<usize>) {
+    /// The positions of the people whom `student` fits best, and what that rests on.
+    pub fn find(
+        &self,
+        student: &Student,
+        roster_site: Option<Site>,
+    ) -> (MatchStrength, Vec<usize>) {
         let lookup =
             |map: &HashMap<String, Vec<usize>>, key| map.get(&key).cloned().unwrap_or_default();
         let id = student.id.as_deref().unwrap_or(&student.name);

@@ -1,10 +1,10 @@
 //! A class list of anyone's making.
 
+use super::contents::{ParsedRoster, Person};
 use super::sheet::{self, Sheet, SheetRow};
-use super::{ParsedRoster, Person};
 use crate::model::{Error, Result};
 
-/// Headings in `key` form, the most telling first.
+/// Headings in `key` site_sheet, the most telling first.
 const NAME: &[&str] =
     &["fullname", "studentname", "name", "student", "이름", "성명", "학생명", "학생"];
 const FAMILY_NAME: &[&str] = &["lastname", "surname", "familyname", "성"];

@@ -157,13 +157,13 @@ fn check_shards(parts: &[StoredReport]) -> Result<()> {
     }
     let (absent, some) = (*count as usize - seen.len(), missing.join(", "));
     let more = if absent > missing.len() { ", ..." } else { "" };
-    Err(Error::input(format!("missing {}: {some}{more}", super::counted(absent, "shard"))))
+    Err(Error::input(format!("missing {}: {some}{more}", text::counted(absent, "shard"))))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{report, wrong};
+    use crate::gradebook::fixtures::{report, wrong};
 
     fn shards() -> Vec<StoredReport> {
         let shard = |index: u32, name| {

@@ -1,15 +1,21 @@
-//! Small reports for the tests of each format.
+//! Small reports for the tests of the gradebook and of each format.
 
 use std::sync::Arc;
 
 use serde_json::json;
 
+use super::Gradebook;
 use crate::model::*;
 use crate::text::printable;
 
 pub fn report(results: Vec<SubmissionResult>) -> Report {
     let empty = json!({"format": 1, "complete": true, "sandbox": "landlock", "results": []});
     Report { results, ..serde_json::from_value(empty).unwrap() }
+}
+
+/// The gradebook of a report without a roster.
+pub fn gradebook(report: &Report) -> Gradebook<'_> {
+    Gradebook::new(report, None, None)
 }
 
 pub fn student(name: &str) -> Student {

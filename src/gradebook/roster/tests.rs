@@ -1,6 +1,9 @@
-use super::*;
-use crate::model::{Report, Student, Verdict};
-use crate::report::fixtures::{graded, report, written};
+use super::Roster;
+use crate::gradebook::Gradebook;
+use crate::gradebook::fixtures::{graded, report, written};
+use crate::model::{Report, Result, Site, Student, Verdict};
+use crate::report::site_sheet;
+use crate::text::points;
 
 const WORKSHEET: &str = "\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments
@@ -39,18 +42,20 @@ fn class(site: Site, students: &[(&str, &str, Option<f64>)]) -> Report {
 }
 
 fn filled(text: &str, class: &Report, column: Option<&str>) -> Result<String> {
-    let (roster, mut book) = (roster(text), Gradebook::new(class));
-    roster.enrol(&mut book);
-    let sheet = roster.filled(&book, column)?.unwrap();
-    Ok(written(|out| sheet.write(out)).replace("\r\n", "\n"))
+    let roster = roster(text);
+    let book = Gradebook::new(class, Some(&roster), column);
+    let column = book.site_sheet()?.unwrap();
+    Ok(written(|out| site_sheet::write(out, &book, column)).replace("\r\n", "\n"))
 }
 
 /// Each row's name and total, and the warnings.
 fn enrolled(text: &str, class: &Report) -> (Vec<String>, Vec<String>) {
-    let mut book = Gradebook::new(class);
-    let warnings = roster(text).enrol(&mut book);
-    let total = |row| book.total(row).map_or("-".into(), points);
-    (book.rows.iter().map(|row| format!("{} {}", row.name(), total(row))).collect(), warnings)
+    let roster = roster(text);
+    let book = Gradebook::new(class, Some(&roster), None);
+    let grades = book.rows.iter().map(|row| &row.grade);
+    let lines =
+        grades.map(|grade| format!("{} {}", grade.name, grade.total.map_or("-".into(), points)));
+    (lines.collect(), book.warnings)
 }
 
 #[test]
@@ -89,6 +94,10 @@ Teilnehmer/in7;Jo;Abgegeben;;15,00;Ja;-";
 fn another_assignments_worksheet_is_not_filled_with_zeros() {
     let class = class(Site::Moodle, &[("Dan", "99", Some(50.0))]);
     assert!(filled(WORKSHEET, &class, None).unwrap_err().cause.contains("no submission belongs"));
+    assert_eq!(
+        enrolled(WORKSHEET, &class).0,
+        ["김민수 -", "김민수 -", "=Eve -", "Dan -", "Dan 50"]
+    );
 }
 
 #[test]
@@ -103,7 +112,7 @@ fn a_canvas_export_needs_its_column_named_and_keeps_an_excuse() {
     "Kim, Minsu",11,minsu,A,"4,50",45,90
     "Lee, Jiwoo",12,jiwoo,A,"3,00",EX,60
     "#);
-    let error = |column| roster(GRADEBOOK).check(column).unwrap_err().to_string();
+    let error = |column| roster(GRADEBOOK).choose_column(column).err().unwrap().to_string();
     assert!(error(None).contains("any of `Quiz (7)`, `Homework 1 (8)`"));
     assert!(error(Some("Homwork 1")).ends_with("did you mean `Homework 1`?"));
 }
@@ -164,5 +173,5 @@ fn doubtful_rosters_are_refused_with_the_line_and_the_cause() {
         assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
     }
     let thousand = roster(&WORKSHEET.replace("20.00", "\"1,000\""));
-    assert!(thousand.check(None).unwrap_err().cause.contains("`1,000`"));
+    assert!(thousand.choose_column(None).err().unwrap().cause.contains("`1,000`"));
 }

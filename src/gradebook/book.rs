@@ -1,0 +1,88 @@
+//! The gradebook: students by suites, with every grade worked out once.
+
+use super::columns::{self, Column};
+use super::policy::{GradingPolicy, Row};
+use super::roster::{ChosenColumn, Roster};
+use super::work::{self, StudentWork};
+use super::{enrolment, notes};
+use crate::model::{Error, Report, Result};
+
+pub struct Gradebook<'a> {
+    pub report: &'a Report,
+    pub columns: Vec<Column<'a>>,
+    /// What a full score in each column adds to the final total.
+    pub weights: Vec<f64>,
+    pub max_total: f64,
+    /// The students by name, or in the roster's order and then those who are not on it.
+    pub rows: Vec<Row<'a>>,
+    /// What needs a look in how the roster was applied.
+    pub warnings: Vec<String>,
+    /// Where the grades go in a course site's sheet. An error matters only to whoever writes it.
+    sheet: Result<Option<ChosenColumn<'a>>>,
+}
+
+impl<'a> Gradebook<'a> {
+    /// Grades everyone in `report` or on `roster`. `grade_column` picks a Canvas assignment.
+    pub fn new(report: &'a Report, roster: Option<&'a Roster>, grade_column: Option<&str>) -> Self {
+        let columns = columns::of(report);
+        let mut class = work::by_student(report, &columns);
+        let (mut warnings, mut sheet) = (Vec::new(), Ok(None));
+        if let Some(roster) = roster {
+            warnings = enrolment::enrol(roster, report, &mut class);
+            sheet = usable_column(roster, grade_column, &class);
+        }
+        let policy = GradingPolicy::new(&columns, sheet.as_ref().unwrap_or(&None).as_ref());
+        warnings.extend(policy.scaling_notice());
+        Self {
+            report,
+            weights: columns.iter().map(|column| policy.weight(column)).collect(),
+            max_total: policy.max_total(),
+            rows: class.into_iter().map(|work| policy.grade(work)).collect(),
+            columns,
+            warnings,
+            sheet,
+        }
+    }
+
+    /// Whether the rows are people, rather than files that name nobody.
+    pub fn is_class(&self) -> bool {
+        self.rows.iter().any(|row| row.work.is_person)
+    }
+
+    /// The column that takes the grades, when the roster is a course site's own sheet.
+    pub fn site_sheet(&self) -> Result<Option<&ChosenColumn<'a>>> {
+        self.sheet.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// Names those whose work gave no total, since a sheet does not draw the eye to a gap.
+    pub fn ungraded(&self) -> Option<String> {
+        let rows = self.rows.iter().filter(|row| !row.is_fully_graded);
+        notes::naming(rows.map(|row| &row.work), "got no grade")
+    }
+
+    /// The row of the only student who handed anything in, or else one row for all the work.
+    pub fn as_one_student(&self) -> Row<'a> {
+        let mut rows = self.rows.iter().filter(|row| row.work.handed_in());
+        match (rows.next(), rows.next()) {
+            (Some(only), None) if only.work.is_person => only.clone(),
+            _ => {
+                let policy = GradingPolicy::new(&self.columns, self.site_sheet().unwrap_or(None));
+                policy.grade(work::combined(self.report, &self.columns))
+            }
+        }
+    }
+}
+
+/// The column of the roster's sheet that takes the grades, unless it is another class's sheet.
+fn usable_column<'a>(
+    roster: &'a Roster,
+    wanted: Option<&str>,
+    class: &[StudentWork],
+) -> Result<Option<ChosenColumn<'a>>> {
+    let Some(column) = roster.choose_column(wanted)? else { return Ok(None) };
+    if !enrolment::has_listed_work(class) {
+        let error = Error::input("no submission belongs to anyone here, so no grades were written");
+        return Err(error.in_file(column.path).with_remedy("download this assignment's own sheet"));
+    }
+    Ok(Some(column))
+}

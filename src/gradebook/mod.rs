@@ -1,0 +1,23 @@
+//! Results, a roster and the assignment's policy become grades here, and nowhere else.
+//!
+//! `Gradebook::new` takes the steps in order: `columns` weighs the suites, `work` gathers what each
+//! student handed in, `enrolment` ties that to the roster, and `policy` turns it into a `Grade`.
+//! `merge` comes before all of them, since it joins results and never grades.
+
+mod book;
+mod columns;
+mod enrolment;
+#[cfg(test)]
+pub mod fixtures;
+pub mod merge;
+mod notes;
+mod policy;
+mod roster;
+#[cfg(test)]
+mod tests;
+mod work;
+
+pub use book::Gradebook;
+pub use columns::Column;
+pub use policy::Row;
+pub use roster::{ChosenColumn, Roster};
