@@ -19,11 +19,11 @@ use reopened::Reopened;
 const MAX_ENTRIES: usize = 500_000;
 const MAX_LINK_BYTES: u64 = 4096;
 
-trait Source: Read + Seek {}
-impl<T: Read + Seek> Source for T {}
+trait ReadAndSeek: Read + Seek {}
+impl<T: Read + Seek> ReadAndSeek for T {}
 
 /// Errors name no file, since an archive inside another has no path.
-pub struct Archive(ZipArchive<Box<dyn Source>>);
+pub struct Archive(ZipArchive<Box<dyn ReadAndSeek>>);
 
 #[derive(Debug)]
 pub struct Member {
@@ -71,7 +71,7 @@ impl Archive {
         Self::new(Box::new(Cursor::new(bytes)))
     }
 
-    fn new(source: Box<dyn Source>) -> Result<Self> {
+    fn new(source: Box<dyn ReadAndSeek>) -> Result<Self> {
         let zip = ZipArchive::new(source).map_err(unreadable)?;
         if zip.len() > MAX_ENTRIES {
             return Err(Error::input(format!("an archive may hold {MAX_ENTRIES} entries at most")));

@@ -18,7 +18,7 @@ const PRIVATE: u32 = 0o700;
 pub struct Store(PathBuf);
 
 /// A record, or a draft of one.
-pub struct Entry {
+pub struct StoredFile {
     pub path: PathBuf,
     pub metadata: Metadata,
     pub is_draft: bool,
@@ -64,14 +64,14 @@ impl Store {
     }
 
     /// Leaves out files that the grader did not name, and those that vanish meanwhile.
-    pub fn entries(&self) -> io::Result<Vec<Entry>> {
+    pub fn entries(&self) -> io::Result<Vec<StoredFile>> {
         let entry = |found: fs::DirEntry| {
             let name = found.file_name().into_string().ok()?;
             let is_draft = name.starts_with(DRAFT_PREFIX);
             if !is_draft && blake3::Hash::from_hex(&name).is_err() {
                 return None;
             }
-            Some(Entry { path: found.path(), metadata: found.metadata().ok()?, is_draft })
+            Some(StoredFile { path: found.path(), metadata: found.metadata().ok()?, is_draft })
         };
         fs::read_dir(&self.0)?.filter_map(|found| found.map(entry).transpose()).collect()
     }

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
-use super::store::{self, Entry, Store};
+use super::store::{self, Store, StoredFile};
 
 pub const BLOCK: u64 = 4096;
 /// A draft untouched for this long has no writer.
@@ -31,7 +31,7 @@ pub fn trim(store: &Store, max_bytes: u64) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         entries => entries?,
     };
-    let blocks = |entry: &Entry| entry.metadata.len().div_ceil(BLOCK);
+    let blocks = |entry: &StoredFile| entry.metadata.len().div_ceil(BLOCK);
     let mut total: u64 = entries.iter().map(blocks).sum();
     // A margin, or a full cache would be listed again after every run.
     let goal = max - max / 10;

@@ -76,7 +76,10 @@ impl fmt::Display for Error {
             (None, None) => {}
         }
         f.write_str(&self.cause)?;
-        self.remedy.iter().try_for_each(|remedy| write!(f, "; {remedy}"))
+        if let Some(remedy) = &self.remedy {
+            write!(f, "; {remedy}")?;
+        }
+        Ok(())
     }
 }
 

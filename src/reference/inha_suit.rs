@@ -4,7 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Candidates, Instance, Options, Random, Reader, cuts, smaller, without};
+use super::instance::Instance;
+use super::options::Options;
+use super::random::Random;
+use super::reader::InputReader;
+use super::shrink::{Candidates, cuts, smaller, without};
 use crate::model::Result;
 
 const TOP: usize = 20;
@@ -24,7 +28,7 @@ impl Instance for Forest {
     const SIZES: RangeInclusive<usize> = 1..=100;
     const OPTIONS: &[&str] = &["limit", "holes", "heights", "glide", "order"];
 
-    fn read(reader: &mut Reader) -> Result<Self> {
+    fn read(reader: &mut InputReader) -> Result<Self> {
         let count = reader.first("N", Self::SIZES)?;
         let limit = reader.first("K", 0..=MAX_LIMIT)?;
         let trees = (1..=count).map(|tree| {
@@ -53,9 +57,10 @@ impl Instance for Forest {
         let glide = glide.unwrap_or_else(|| random.pick(&[0, 0, 50, 80, 100]));
         let mut height = 1;
         let trees = (0..size).map(|_| {
-            height = match random.percent(glide) {
-                true => random.pick(&free_moves(height)),
-                false => random.within(heights.clone()),
+            height = if random.percent(glide) {
+                random.pick(&free_moves(height))
+            } else {
+                random.within(heights.clone())
             };
             let others = random.within(holes.clone()) - 1;
             let mut tree = random.sample(heights.clone().filter(|&other| other != height), others);

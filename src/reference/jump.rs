@@ -4,7 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Candidates, Instance, Options, Random, Reader, cuts, smaller, without};
+use super::instance::Instance;
+use super::options::Options;
+use super::random::Random;
+use super::reader::InputReader;
+use super::shrink::{Candidates, cuts, smaller, without};
 use crate::model::Result;
 
 #[derive(Clone)]
@@ -19,7 +23,7 @@ impl Instance for Stones {
     const QUICK_SIZE: usize = 120;
     const OPTIONS: &[&str] = &["blocked", "route", "speed", "wall", "order"];
 
-    fn read(reader: &mut Reader) -> Result<Self> {
+    fn read(reader: &mut InputReader) -> Result<Self> {
         let last = reader.first("N", Self::SIZES)?;
         let count = reader.next("M", 0..=last - 2)?;
         let mut seen = vec![false; last];

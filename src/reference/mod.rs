@@ -1,6 +1,7 @@
 //! The built-in problems: each reads, solves, makes and simplifies its own inputs.
 
 mod inha_suit;
+mod instance;
 mod jump;
 mod options;
 mod plum_tree;
@@ -10,13 +11,12 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use crate::model::Result;
-use options::Options;
-use reader::{Reader, Strictness};
+use instance::Instance;
+use reader::Strictness;
 
 pub use random::Random;
 pub use shrink::{Candidates, cuts, smaller, without};
@@ -58,36 +58,6 @@ pub fn ids() -> Vec<&'static str> {
 pub fn seed_for(case_name: &str) -> u64 {
     let absorb = |state: u64, byte: u8| Random::new(state ^ u64::from(byte)).bits();
     case_name.bytes().fold(0, absorb) >> 33
-}
-
-/// One input of a problem. `Display` writes its canonical form.
-trait Instance: Clone + Display + Send + Sync + 'static {
-    const SIZES: RangeInclusive<usize>;
-    /// Up to this size, solving an input costs little beside starting a program.
-    const QUICK_SIZE: usize = *Self::SIZES.end();
-    /// The names of the generator's options.
-    const OPTIONS: &[&str];
-
-    fn read(reader: &mut Reader) -> Result<Self>;
-
-    /// `None` is printed as -1.
-    fn answer(&self) -> Option<usize>;
-
-    /// Whatever `options` leaves open is drawn at random, so that seeds alone give every shape.
-    fn generate(size: usize, options: &Options, random: &mut Random) -> Result<Self>;
-
-    /// Every number but the size is drawn evenly from its bounds.
-    fn uniform(size: usize, random: &mut Random) -> Self;
-
-    fn simpler(self) -> Candidates<Self>;
-
-    fn shaped(size: usize, random: &mut Random) -> Self {
-        Self::generate(size, &Options::default(), random).expect("only an option can be wrong")
-    }
-
-    fn parse(input: &[u8], strictness: Strictness) -> Result<Self> {
-        Reader::read_all(input, strictness, Self::read)
-    }
 }
 
 struct Builtin<I>(PhantomData<I>);

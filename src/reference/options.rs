@@ -93,18 +93,21 @@ impl Options<'_> {
     /// Puts `items` in the order that the option `order` asks for.
     pub fn arrange(&self, items: Vec<usize>, random: &mut Random) -> Result<Vec<usize>> {
         #[derive(Clone, Copy)]
-        enum Order {
+        enum Arrangement {
             Shuffled,
             Rising,
             Falling,
         }
-        let words =
-            [("shuffled", Order::Shuffled), ("rising", Order::Rising), ("falling", Order::Falling)];
+        let words = [
+            ("shuffled", Arrangement::Shuffled),
+            ("rising", Arrangement::Rising),
+            ("falling", Arrangement::Falling),
+        ];
         let mut items = items;
         match self.word_or_any("order", &words, random)? {
-            Order::Shuffled => items = random.sample(items, usize::MAX),
-            Order::Rising => items.sort_unstable(),
-            Order::Falling => items.sort_unstable_by(|a, b| b.cmp(a)),
+            Arrangement::Shuffled => items = random.sample(items, usize::MAX),
+            Arrangement::Rising => items.sort_unstable(),
+            Arrangement::Falling => items.sort_unstable_by(|a, b| b.cmp(a)),
         }
         Ok(items)
     }

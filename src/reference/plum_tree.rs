@@ -4,7 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Candidates, Instance, Options, Random, Reader, cuts, smaller, without};
+use super::instance::Instance;
+use super::options::Options;
+use super::random::Random;
+use super::reader::InputReader;
+use super::shrink::{Candidates, cuts, smaller, without};
 use crate::model::Result;
 
 const MOVES: RangeInclusive<usize> = 1..=30;
@@ -20,7 +24,7 @@ impl Instance for Plums {
     const SIZES: RangeInclusive<usize> = 1..=1000;
     const OPTIONS: &[&str] = &["moves", "runs", "first", "noise"];
 
-    fn read(reader: &mut Reader) -> Result<Self> {
+    fn read(reader: &mut InputReader) -> Result<Self> {
         let seconds = reader.first("T", Self::SIZES)?;
         let moves = reader.next("W", MOVES)?;
         let tree = |second| reader.first(format_args!("the tree of plum {second}"), 1..=2);

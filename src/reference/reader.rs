@@ -15,19 +15,19 @@ pub enum Strictness {
     Statement,
 }
 
-pub struct Reader<'a> {
+pub struct InputReader<'a> {
     lines: SplitInclusive<'a, char>,
     words: SplitWhitespace<'a>,
     line: usize,
     strictness: Strictness,
 }
 
-impl Reader<'_> {
+impl InputReader<'_> {
     /// Runs `read`, which must use up the input.
     pub fn read_all<T>(
         input: &[u8],
         strictness: Strictness,
-        read: impl FnOnce(&mut Reader) -> Result<T>,
+        read: impl FnOnce(&mut InputReader) -> Result<T>,
     ) -> Result<T> {
         let text = match strictness {
             Strictness::Canonical => String::from_utf8_lossy(input),
@@ -37,7 +37,7 @@ impl Reader<'_> {
             },
         };
         let (lines, words) = (text.split_inclusive('\n'), "".split_whitespace());
-        let mut reader = Reader { lines, words, line: 0, strictness };
+        let mut reader = InputReader { lines, words, line: 0, strictness };
         let value = read(&mut reader)?;
         if reader.advance()? {
             return Err(reader.error("the input should have ended before this line"));
@@ -92,7 +92,9 @@ impl Reader<'_> {
         loop {
             self.line += 1;
             let Some(line) = self.lines.next() else { return Ok(false) };
-            if let Some(flaw) = self.is_canonical().then(|| spacing_flaw(line)).flatten() {
+            if self.is_canonical()
+                && let Some(flaw) = spacing_flaw(line)
+            {
                 return Err(self.error(flaw));
             }
             if !line.trim().is_empty() {

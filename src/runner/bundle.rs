@@ -122,9 +122,10 @@ pub fn create_open_file(folder: &Path, name: &str) -> io::Result<File> {
 }
 
 fn check_name(name: &str) -> io::Result<()> {
-    match Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
-        true => Ok(()),
-        false => Err(io::Error::other(format!("the file name `{name}` leaves its folder"))),
+    if Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("the file name `{name}` leaves its folder")))
     }
 }
 

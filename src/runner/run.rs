@@ -11,7 +11,7 @@ use rustix::fs::{MemfdFlags, Mode, SealFlags};
 
 use super::bundle::Bundle;
 use super::sandbox::Connection;
-use super::wire::{Order, Reply, Request, View};
+use super::wire::{Order, Reply, Request, VisiblePaths};
 use super::{Bounds, Facts, Sandbox, Stop, interrupt};
 use crate::model::Error;
 
@@ -100,7 +100,7 @@ impl From<io::Error> for RunError {
 pub struct WorkerHandle<'s> {
     sandbox: &'s Sandbox,
     connection: Option<Connection>,
-    view: Option<View>,
+    view: Option<VisiblePaths>,
 }
 
 impl<'s> WorkerHandle<'s> {
@@ -130,8 +130,12 @@ impl<'s> WorkerHandle<'s> {
             collect: launch.collect.map(String::from),
         };
         let (stdout, their_stdout) = reopenable_pipe()?;
-        let (stderr, their_stderr) =
-            (!launch.merge_streams).then(reopenable_pipe).transpose()?.unzip();
+        let (stderr, their_stderr) = if launch.merge_streams {
+            (None, None)
+        } else {
+            let (ours, theirs) = reopenable_pipe()?;
+            (Some(ours), Some(theirs))
+        };
         let collected = launch.collect.map(|_| Bundle::new()).transpose()?;
         let their_stderr = their_stderr.as_ref().unwrap_or(&their_stdout);
         let mut descriptors =
@@ -156,21 +160,25 @@ impl<'s> WorkerHandle<'s> {
         })
     }
 
-    fn changed_view(&mut self, launch: &Launch) -> Option<View> {
-        let same =
-            |view: &View| view.grants == launch.grants && view.program.as_deref() == launch.program;
+    fn changed_view(&mut self, launch: &Launch) -> Option<VisiblePaths> {
+        let same = |view: &VisiblePaths| {
+            view.grants == launch.grants && view.program.as_deref() == launch.program
+        };
         if self.view.as_ref().is_some_and(same) {
             return None;
         }
         let (grants, program) = (launch.grants.to_vec(), launch.program.map(Path::to_path_buf));
-        self.view = Some(View { hidden: self.sandbox.hidden_under(&grants), grants, program });
+        self.view =
+            Some(VisiblePaths { hidden: self.sandbox.hidden_under(&grants), grants, program });
         self.view.clone()
     }
 }
 
 impl Drop for WorkerHandle<'_> {
     fn drop(&mut self) {
-        self.connection.take().into_iter().for_each(|connection| self.sandbox.release(connection));
+        if let Some(connection) = self.connection.take() {
+            self.sandbox.release(connection);
+        }
     }
 }
 
@@ -294,9 +302,10 @@ impl Run<'_> {
     /// Waits for something to happen, and says whether standard output is ready.
     fn wait(&mut self) -> bool {
         let [reply, stderr, stdout] = self.sources();
-        let [reply, stderr, stdout] = match self.waited {
-            false => wait_for([reply, None, None], Some(&QUIET_START)),
-            true => wait_for([reply, stderr, stdout], None),
+        let [reply, stderr, stdout] = if self.waited {
+            wait_for([reply, stderr, stdout], None)
+        } else {
+            wait_for([reply, None, None], Some(&QUIET_START))
         };
         self.waited = true;
         self.attend(reply, stderr);

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::grants::{SYSTEM_PATHS, is_system_path};
 use super::wire::{Channel, PROGRAM_MOUNT, Reply, SCRATCH_MOUNT};
-use super::worker::{self, Settings};
+use super::worker::{self, WorkerSettings};
 use crate::model::{Error, Result, SandboxLevel};
 
 /// Caps the Landlock ABI, to see how an older kernel would behave. 0 stands for none.
@@ -34,7 +34,7 @@ pub(super) struct Connection {
 }
 
 /// The private folder, and the keepers that will remove it if the grader cannot.
-struct Site {
+struct PrivateFolder {
     folder: TempDir,
     /// Keepers wait for the end of this pipe, which comes when the grader exits in any way.
     lifeline: Option<(PipeReader, PipeWriter)>,
@@ -45,8 +45,8 @@ struct Site {
 /// A first worker that sets itself up while the grader reads its inputs.
 pub struct StartingSandbox {
     choice: SandboxChoice,
-    /// In this order, because a dropped site waits for the worker to see its socket close.
-    first: io::Result<(io::Result<Connection>, Site)>,
+    /// In this order, because a dropped folder waits for the worker to see its socket close.
+    first: io::Result<(io::Result<Connection>, PrivateFolder)>,
 }
 
 pub struct Sandbox {
@@ -54,7 +54,7 @@ pub struct Sandbox {
     landlock_abi: u32,
     hidden: Vec<PathBuf>,
     idle: Mutex<Vec<Connection>>,
-    site: Site,
+    private_folder: PrivateFolder,
 }
 
 impl SandboxChoice {
@@ -68,20 +68,22 @@ impl SandboxChoice {
 
 impl StartingSandbox {
     pub fn new(choice: SandboxChoice) -> Self {
-        let first = Site::new().map(|site| (site.launch(choice.levels()[0]), site));
+        let first = PrivateFolder::new()
+            .map(|private_folder| (private_folder.launch(choice.levels()[0]), private_folder));
         Self { choice, first }
     }
 
     /// Settles on a level. No program will be able to read anything under `private`.
     pub fn finish(self, private: impl IntoIterator<Item = PathBuf>) -> Result<Sandbox> {
-        let (first, site) = self.first.map_err(|error| {
+        let (first, private_folder) = self.first.map_err(|error| {
             Error::judge(format!("cannot make a temporary folder: {error}"))
                 .with_remedy("set TMPDIR to a writable folder that allows executables")
         })?;
         let (mut first, mut causes) = (Some(first), Vec::new());
         for level in self.choice.levels() {
-            match first.take().unwrap_or_else(|| site.launch(level)).and_then(await_ready) {
-                Ok(connection) => return Sandbox::new(level, site, connection, private),
+            match first.take().unwrap_or_else(|| private_folder.launch(level)).and_then(await_ready)
+            {
+                Ok(connection) => return Sandbox::new(level, private_folder, connection, private),
                 Err(cause) => causes.push(format!("{level}: {cause}")),
             }
         }
@@ -99,18 +101,19 @@ impl StartingSandbox {
 impl Sandbox {
     fn new(
         level: SandboxLevel,
-        site: Site,
+        private_folder: PrivateFolder,
         first: Connection,
         private: impl IntoIterator<Item = PathBuf>,
     ) -> Result<Self> {
-        let private = private.into_iter().chain([site.folder.path().into()]);
+        let private = private.into_iter().chain([private_folder.folder.path().into()]);
         let mut hidden: Vec<_> = private.filter_map(|path| path.canonicalize().ok()).collect();
         // An installed command is no secret, even when it is the submission.
         hidden.retain(|path| path.parent() != Some(Path::new("/usr/bin")));
         hidden.sort();
         hidden.dedup();
         let landlock_abi = first.landlock_abi;
-        let sandbox = Self { level, landlock_abi, hidden, idle: Mutex::new(vec![first]), site };
+        let sandbox =
+            Self { level, landlock_abi, hidden, idle: Mutex::new(vec![first]), private_folder };
         SYSTEM_PATHS.iter().try_for_each(|system| sandbox.check_grant(Path::new(system)))?;
         Ok(sandbox)
     }
@@ -138,9 +141,10 @@ impl Sandbox {
         } else {
             "seccomp, with the worker checking each"
         };
-        let counted = match worker::has_private_task_count(self.level) {
-            true => "the kernel counts each run's own",
-            false => "the watchdog counts them, under a limit that the user's processes share",
+        let counted = if worker::has_private_task_count(self.level) {
+            "the kernel counts each run's own"
+        } else {
+            "the watchdog counts them, under a limit that the user's processes share"
         };
         let concerns = [
             ("files", files),
@@ -185,7 +189,7 @@ impl Sandbox {
 
     /// A new path in a folder that disappears with the grader.
     pub fn temporary_path(&self) -> PathBuf {
-        self.site.new_path()
+        self.private_folder.new_path()
     }
 
     /// The path under which a run sees `folder` when it is that run's program folder.
@@ -198,7 +202,7 @@ impl Sandbox {
 
     pub(super) fn connect(&self) -> io::Result<Connection> {
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        idle.map_or_else(|| self.site.launch(self.level).and_then(await_ready), Ok)
+        idle.map_or_else(|| self.private_folder.launch(self.level).and_then(await_ready), Ok)
     }
 
     /// Lets idle workers go, so that they wind down while the grader writes its reports.
@@ -224,7 +228,7 @@ fn await_ready(mut connection: Connection) -> io::Result<Connection> {
     }
 }
 
-impl Site {
+impl PrivateFolder {
     fn new() -> io::Result<Self> {
         let allows_programs = |folder: &PathBuf| {
             let flags = rustix::fs::statvfs(folder).map(|mount| mount.f_flag);
@@ -259,8 +263,11 @@ impl Site {
         let (lifeline, _) = self.lifeline.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
         let own_folder = self.new_path();
         let abi_cap = std::env::var(ABI_CAP_VARIABLE).ok().and_then(|cap| cap.parse().ok());
-        let settings =
-            Settings { level, abi_cap: abi_cap.unwrap_or(u32::MAX), folder: own_folder.clone() };
+        let settings = WorkerSettings {
+            level,
+            abi_cap: abi_cap.unwrap_or(u32::MAX),
+            folder: own_folder.clone(),
+        };
         let keeper = worker::start_keeper(&settings, theirs, lifeline)?;
         if let Ok(mut keepers) = self.keepers.lock() {
             keepers.push(keeper);
@@ -271,7 +278,7 @@ impl Site {
     }
 }
 
-impl Drop for Site {
+impl Drop for PrivateFolder {
     fn drop(&mut self) {
         self.lifeline = None;
         for keeper in self.keepers.get_mut().into_iter().flatten() {

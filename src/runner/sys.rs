@@ -194,8 +194,8 @@ pub fn install_filter(filter: &[libc::sock_filter], listen: bool) -> io::Result<
     let args = [libc::SECCOMP_SET_MODE_FILTER as usize, flags as usize, address(&program)];
     // SAFETY: the kernel copies the filter and does not write to it; a listener is a new descriptor.
     unsafe {
-        call(libc::SYS_seccomp, args)
-            .map(|made| listen.then(|| OwnedFd::from_raw_fd(made as c_int)))
+        let made = call(libc::SYS_seccomp, args)?;
+        Ok(if listen { Some(OwnedFd::from_raw_fd(made as c_int)) } else { None })
     }
 }
 

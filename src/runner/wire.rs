@@ -34,7 +34,7 @@ pub struct Request {
     pub argv: Vec<String>,
     pub env: Vec<String>,
     /// Left out when it is that of the run before.
-    pub view: Option<View>,
+    pub view: Option<VisiblePaths>,
     pub bounds: Bounds,
     /// Standard input is a file on disk, which `/dev/stdin` needs leave to read.
     pub stdin_on_disk: bool,
@@ -45,7 +45,7 @@ pub struct Request {
 
 /// What a program may read, beyond the system's own folders.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct View {
+pub struct VisiblePaths {
     pub grants: Vec<PathBuf>,
     /// Kept out of sight even under a granted folder.
     pub hidden: Vec<PathBuf>,

@@ -89,9 +89,11 @@ pub fn award_fault(suite: &Suite, index: usize, award: Option<Award>) -> Option<
         (CheckerPoints::OutOf(most), Some(Award::Points(points))) => (points, most),
         _ => return None,
     };
-    (most > 0.0 && rounded(points) > rounded(most)).then(|| {
-        format!("the checker gave {points} points, but the case has {} to give", rounded(most))
-    })
+    if most > 0.0 && rounded(points) > rounded(most) {
+        let most = rounded(most);
+        return Some(format!("the checker gave {points} points, but the case has {most} to give"));
+    }
+    None
 }
 
 /// The groups that hold a case, from the root down, each with its members that precede the case.

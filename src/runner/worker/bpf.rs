@@ -21,13 +21,13 @@ pub const fn fail(errno: i32) -> Action {
 }
 
 /// What happens to one system call: the first test that holds decides, or else `otherwise`.
-pub struct Rule {
+pub struct CallRule {
     number: i64,
     tests: Vec<sock_filter>,
     otherwise: Action,
 }
 
-impl Rule {
+impl CallRule {
     pub fn new(number: i64, otherwise: Action) -> Self {
         Self { number, tests: Vec::new(), otherwise }
     }
@@ -45,15 +45,15 @@ impl Rule {
     }
 }
 
-pub struct Policy {
+pub struct FilterPolicy {
     pub allowed: Vec<i64>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<CallRule>,
     /// A call with this sixth argument is always allowed.
     pub pass: u64,
     pub otherwise: Action,
 }
 
-impl Policy {
+impl FilterPolicy {
     pub fn assemble(mut self) -> Vec<sock_filter> {
         let kill = finish(libc::SECCOMP_RET_KILL_PROCESS);
         let mut program = vec![load(ABI), jump(BPF_JEQ, NATIVE_ABI, 1, 0), kill, load(NUMBER)];

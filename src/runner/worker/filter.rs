@@ -8,7 +8,7 @@ use std::os::fd::OwnedFd;
 
 use libc::*;
 
-use super::bpf::{ALLOW, ASK_WORKER, Action, Policy, Rule, fail};
+use super::bpf::{ALLOW, ASK_WORKER, Action, CallRule, FilterPolicy, fail};
 use crate::runner::sys;
 
 /// Calls that touch only the program itself, or files under the eye of Landlock and the mounts.
@@ -94,14 +94,14 @@ pub fn install(signals_are_scoped: bool) -> io::Result<Option<OwnedFd>> {
     let pass = sys::draw_pass()?;
     let attempt =
         |signals| sys::install_filter(&policy(signals, pass).assemble(), signals == ASK_WORKER);
-    match signals_are_scoped {
-        true => attempt(ALLOW),
-        // A container's own filter may already have the one listener that the kernel permits.
-        false => attempt(ASK_WORKER).or_else(|_| attempt(fail(EPERM))),
+    if signals_are_scoped {
+        return attempt(ALLOW);
     }
+    // A container's own filter may already have the one listener that the kernel permits.
+    attempt(ASK_WORKER).or_else(|_| attempt(fail(EPERM)))
 }
 
-fn policy(signals: Action, pass: u64) -> Policy {
+fn policy(signals: Action, pass: u64) -> FilterPolicy {
     let refused = fail(EPERM);
     let namespaces = CLONE_NEWNS
         | CLONE_NEWCGROUP
@@ -115,50 +115,55 @@ fn policy(signals: Action, pass: u64) -> Policy {
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|r| r as i32);
     let mut rules = vec![
         // A thread with descriptors of its own would hide them from the watchdog.
-        Rule::new(SYS_clone, refused)
+        CallRule::new(SYS_clone, refused)
             .when_masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD, refused)
             .when_masked(0, namespaces, 0, ALLOW),
         // An owner gets signals, a lease blocks others, and a larger pipe is unseen memory.
-        Rule::new(SYS_fcntl, ALLOW).when_any(
+        CallRule::new(SYS_fcntl, ALLOW).when_any(
             1,
             &[F_SETOWN, set_owner_ex, set_signal, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ],
             refused,
         ),
         // Other requests can change a file's flags or drive a device.
-        Rule::new(SYS_ioctl, fail(ENOTTY)).when_any(1, &terminal_queries, ALLOW),
+        CallRule::new(SYS_ioctl, fail(ENOTTY)).when_any(1, &terminal_queries, ALLOW),
         // The rest could hide a process from the watchdog or detach it from the worker.
-        Rule::new(SYS_prctl, fail(EINVAL)).when_any(0, &[PR_SET_NAME, PR_GET_NAME], ALLOW),
-        Rule::new(SYS_socket, fail(EACCES)),
+        CallRule::new(SYS_prctl, fail(EINVAL)).when_any(0, &[PR_SET_NAME, PR_GET_NAME], ALLOW),
+        CallRule::new(SYS_socket, fail(EACCES)),
         // Runtimes start children through these. A datagram pair could send to any named socket.
-        Rule::new(SYS_socketpair, fail(EACCES))
+        CallRule::new(SYS_socketpair, fail(EACCES))
             .when_masked(1, 0xf, SOCK_STREAM, ALLOW)
             .when_masked(1, 0xf, SOCK_SEQPACKET, ALLOW),
         // Space could otherwise be taken faster than the watchdog looks. Callers fall back to writing.
-        Rule::new(SYS_fallocate, fail(EOPNOTSUPP)),
+        CallRule::new(SYS_fallocate, fail(EOPNOTSUPP)),
     ];
     // These succeed and do nothing: a run stays one process group, which one signal ends.
-    rules.extend([SYS_setsid, SYS_setpgid].map(|call| Rule::new(call, fail(0))));
+    rules.extend([SYS_setsid, SYS_setpgid].map(|call| CallRule::new(call, fail(0))));
     // On itself only, since the grader and other runs have the same user.
     rules.extend(
         [SYS_prlimit64, SYS_sched_setaffinity]
-            .map(|call| Rule::new(call, refused).when_any(0, &[0], ALLOW)),
+            .map(|call| CallRule::new(call, refused).when_any(0, &[0], ALLOW)),
     );
     // A folder that its owner cannot read could not be measured.
-    rules.push(Rule::new(SYS_umask, fail(0)).when_masked(0, 0o500, 0, ALLOW));
+    rules.push(CallRule::new(SYS_umask, fail(0)).when_masked(0, 0o500, 0, ALLOW));
     rules.extend(
-        native::MAKING_FOLDERS
-            .iter()
-            .map(|&(call, mode)| Rule::new(call, refused).when_masked(mode, 0o500, 0o500, ALLOW)),
+        native::MAKING_FOLDERS.iter().map(|&(call, mode)| {
+            CallRule::new(call, refused).when_masked(mode, 0o500, 0o500, ALLOW)
+        }),
     );
     // Landlock sees no write in a read-only open that truncates, and nothing at all in mode 3.
     rules.extend(native::OPENING.iter().map(|&(call, flags)| {
-        Rule::new(call, ALLOW)
+        CallRule::new(call, ALLOW)
             .when_masked(flags, 3 | O_TRUNC, O_RDONLY | O_TRUNC, fail(EACCES))
             .when_masked(flags, 3, 3, fail(EACCES))
     }));
     rules.extend(
-        FILE_CHANGES.iter().chain(native::FILE_CHANGES).map(|&call| Rule::new(call, refused)),
+        FILE_CHANGES.iter().chain(native::FILE_CHANGES).map(|&call| CallRule::new(call, refused)),
     );
-    rules.extend(SENDING_SIGNALS.iter().map(|&call| Rule::new(call, signals)));
-    Policy { allowed: [ALLOWED, native::ALLOWED].concat(), rules, pass, otherwise: fail(ENOSYS) }
+    rules.extend(SENDING_SIGNALS.iter().map(|&call| CallRule::new(call, signals)));
+    FilterPolicy {
+        allowed: [ALLOWED, native::ALLOWED].concat(),
+        rules,
+        pass,
+        otherwise: fail(ENOSYS),
+    }
 }

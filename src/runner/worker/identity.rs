@@ -6,7 +6,8 @@ use std::io;
 use rustix::process::{Gid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::{Settings, Step};
+use super::settings::WorkerSettings;
+use super::step::Step;
 use crate::model::SandboxLevel;
 
 const NOBODY: u32 = 65534;
@@ -49,7 +50,7 @@ pub fn map_users(worker: i32) -> io::Result<()> {
 }
 
 /// Run by the worker, so that no run pays for a change of user.
-pub fn leave_root(settings: &Settings) -> io::Result<()> {
+pub fn leave_root(settings: &WorkerSettings) -> io::Result<()> {
     if settings.level == SandboxLevel::None {
         return Ok(());
     }
@@ -81,7 +82,7 @@ pub fn leave_root(settings: &Settings) -> io::Result<()> {
     thread::set_no_new_privs(true).step("give up new privileges")
 }
 
-fn become_nobody(settings: &Settings) -> io::Result<()> {
+fn become_nobody(settings: &WorkerSettings) -> io::Result<()> {
     std::os::unix::fs::chown(&settings.folder, Some(NOBODY), Some(NOBODY))?;
     thread::set_keep_capabilities(true)?;
     if settings.level == SandboxLevel::Landlock {

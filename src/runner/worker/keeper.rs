@@ -9,8 +9,10 @@ use std::process::{Command, ExitCode, Stdio};
 use rustix::process::Pid;
 
 use super::processes::ProcFolder;
+use super::settings::WorkerSettings;
+use super::step::Step;
 use super::usage::labelled;
-use super::{Settings, Step, identity, scratch};
+use super::{identity, scratch};
 use crate::model::SandboxLevel;
 use crate::runner::sys;
 use crate::runner::wire::{Channel, Reply};
@@ -28,7 +30,7 @@ const NAMESPACES: i32 = libc::CLONE_NEWUSER
 
 /// Forks while the grader is still one small thread, which saves loading the binary again.
 pub fn start_keeper(
-    settings: &Settings,
+    settings: &WorkerSettings,
     socket: OwnedFd,
     lifeline: &PipeReader,
 ) -> io::Result<Pid> {
@@ -64,20 +66,20 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     let levels = [SandboxLevel::Namespaces, SandboxLevel::Landlock, SandboxLevel::None];
     let level = levels.into_iter().find(|level| name == *level.to_string())?;
     let abi_cap = args.next()?.to_str()?.parse().ok()?;
-    let settings = Settings { level, abi_cap, folder: PathBuf::from(args.next()?) };
+    let settings = WorkerSettings { level, abi_cap, folder: PathBuf::from(args.next()?) };
     // Keeps a mistyped command from ever removing a folder that is not the grader's.
     settings.folder.parent()?.file_name()?.to_str().filter(|name| name.starts_with("grader-"))?;
     rustix::net::sockopt::socket_type(io::stdin()).ok()?;
     Some(keep(&settings).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
-fn keep(settings: &Settings) -> io::Result<()> {
+fn keep(settings: &WorkerSettings) -> io::Result<()> {
     sys::forget_inheritance();
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdin(io::stderr())?;
     let served = match start_worker(settings) {
-        Ok(Role::Keeper) => None,
-        Ok(Role::Worker) => Some(super::serve(settings, &mut channel)),
+        Ok(ForkSide::Keeper) => None,
+        Ok(ForkSide::Worker) => Some(super::serve(settings, &mut channel)),
         Err(error) => {
             channel.send(&Reply::Failed(error.to_string()), &[])?;
             None
@@ -96,12 +98,12 @@ fn keep(settings: &Settings) -> io::Result<()> {
     settings.folder.parent().map_or(Ok(()), scratch::remove)
 }
 
-enum Role {
+enum ForkSide {
     Keeper,
     Worker,
 }
 
-fn start_worker(settings: &Settings) -> io::Result<Role> {
+fn start_worker(settings: &WorkerSettings) -> io::Result<ForkSide> {
     // Out of reach of the terminal and its Ctrl-C, and of `pkill grader`.
     rustix::process::setsid().step("leave the terminal")?;
     rustix::thread::set_name(c"sandbox-keeper")?;
@@ -109,21 +111,22 @@ fn start_worker(settings: &Settings) -> io::Result<Role> {
     rustix::process::set_child_subreaper(Some(rustix::process::getpid())).step("adopt orphans")?;
     let isolated = settings.level == SandboxLevel::Namespaces;
     let (mut wait, mut go) = io::pipe()?;
-    let forked = match isolated {
-        true => sys::fork_into(NAMESPACES).step("create namespaces")?,
-        false => sys::fork_into(0).step("start a worker")?,
+    let forked = if isolated {
+        sys::fork_into(NAMESPACES).step("create namespaces")?
+    } else {
+        sys::fork_into(0).step("start a worker")?
     };
     if let Some(worker) = forked {
         if isolated {
             identity::map_users(worker).step("map users into the namespace")?;
         }
         go.write_all(&[1])?;
-        return Ok(Role::Keeper);
+        return Ok(ForkSide::Keeper);
     }
     drop(go);
     if wait.read_exact(&mut [0]).is_err() {
         sys::exit_at_once(1);
     }
     let _ = rustix::thread::set_name(c"grader-worker");
-    Ok(Role::Worker)
+    Ok(ForkSide::Worker)
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{FileType, Mode, OFlags};
 
-use super::Step;
 use super::root::Root;
+use super::step::Step;
 use crate::model::SandboxLevel;
 use crate::runner::grants::{NULL_DEVICE, SYSTEM_PATHS};
 use crate::runner::sys;
-use crate::runner::wire::View;
+use crate::runner::wire::VisiblePaths;
 
 pub const SCOPES_SIGNALS: u32 = 6;
 
@@ -52,32 +52,37 @@ fn new_ruleset(abi: u32) -> io::Result<OwnedFd> {
 }
 
 pub fn deny_all(abi: u32) -> io::Result<Option<OwnedFd>> {
-    (abi > 0).then(|| new_ruleset(abi)).transpose()
+    if abi > 0 { new_ruleset(abi).map(Some) } else { Ok(None) }
 }
 
-pub struct Rules<'a> {
+pub struct LandlockRules<'a> {
     pub abi: u32,
-    pub view: &'a View,
+    pub view: &'a VisiblePaths,
     pub root: Option<&'a Root>,
 }
 
-impl Rules<'_> {
+impl LandlockRules<'_> {
     pub fn build(&self, scratch: BorrowedFd, input: Option<BorrowedFd>) -> io::Result<OwnedFd> {
         let owned = new_ruleset(self.abi)?;
         let ruleset = owned.as_fd();
         sys::landlock_allow(ruleset, scratch, file_rights(self.abi))?;
-        input.into_iter().try_for_each(|input| sys::landlock_allow(ruleset, input, READ_FILE))?;
+        if let Some(input) = input {
+            sys::landlock_allow(ruleset, input, READ_FILE)?;
+        }
         allow(ruleset, NULL_DEVICE.as_ref(), READ_FILE | WRITE_FILE)?;
-        self.view.program.iter().try_for_each(|folder| allow(ruleset, folder, READ))?;
+        if let Some(folder) = &self.view.program {
+            allow(ruleset, folder, READ)?;
+        }
         // Only a private /proc is shown: the host's would tell of the grader and of other runs.
-        self.root.iter().try_for_each(|root| allow(ruleset, &root.inside("/proc"), READ))?;
+        if let Some(root) = self.root {
+            allow(ruleset, &root.inside("/proc"), READ)?;
+        }
         let system = SYSTEM_PATHS.iter().map(Path::new);
         for path in system.chain(self.view.grants.iter().map(PathBuf::as_path)) {
-            match self.view.hidden.is_empty() {
-                true => allow(ruleset, path, READ)?,
-                false => path
-                    .canonicalize()
-                    .map_or(Ok(()), |real| self.allow_around_hidden(ruleset, &real))?,
+            if self.view.hidden.is_empty() {
+                allow(ruleset, path, READ)?;
+            } else if let Ok(real) = path.canonicalize() {
+                self.allow_around_hidden(ruleset, &real)?;
             }
         }
         Ok(owned)

@@ -8,6 +8,8 @@ mod landlock;
 mod processes;
 mod root;
 mod scratch;
+mod settings;
+mod step;
 mod task_allowance;
 mod usage;
 mod watchdog;
@@ -15,41 +17,23 @@ mod watchdog;
 use std::ffi::CString;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit};
 
 use super::bundle::{self, Bundle};
-use super::wire::{Channel, Order, Reply, Request, SCRATCH_MOUNT, View};
+use super::wire::{Channel, Order, Reply, Request, SCRATCH_MOUNT, VisiblePaths};
 use super::{Bounds, Ending, Facts, Stop, sys};
 use crate::model::SandboxLevel;
 pub use keeper::{serve_if_asked, start_keeper};
 pub use landlock::SCOPES_SIGNALS;
 use root::Root;
 use scratch::Scratch;
+pub use settings::WorkerSettings;
+use step::Step;
 use task_allowance::TaskAllowance;
 pub use task_allowance::has_private_task_count;
 use watchdog::Watchdog;
-
-/// What the grader tells a keeper.
-pub struct Settings {
-    pub level: SandboxLevel,
-    pub abi_cap: u32,
-    /// This worker's own: the scratch folder, or the mount point of its root.
-    pub folder: PathBuf,
-}
-
-/// Names the step that an error came from.
-trait Step<T> {
-    fn step(self, what: impl std::fmt::Display) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
-    fn step(self, what: impl std::fmt::Display) -> io::Result<T> {
-        self.map_err(|error| io::Error::other(format!("cannot {what}: {}", error.into())))
-    }
-}
 
 struct Worker {
     landlock_abi: u32,
@@ -59,14 +43,14 @@ struct Worker {
     working_folder: CString,
     /// What every program's environment starts from: nothing, unless there is no sandbox.
     inherited_env: Vec<String>,
-    view: View,
+    view: VisiblePaths,
     ruleset: Option<OwnedFd>,
     tasks: TaskAllowance,
     watchdog: Watchdog,
 }
 
 /// Serves until the grader hangs up. An error ends the worker, whose state is then in doubt.
-fn serve(settings: &Settings, channel: &mut Channel) -> io::Result<()> {
+fn serve(settings: &WorkerSettings, channel: &mut Channel) -> io::Result<()> {
     let mut worker = Worker::set_up(settings)?;
     channel.send(&Reply::Ready { landlock_abi: worker.landlock_abi }, &[])?;
     while let Some((order, descriptors)) = channel.receive() {
@@ -80,16 +64,18 @@ fn serve(settings: &Settings, channel: &mut Channel) -> io::Result<()> {
 }
 
 impl Worker {
-    fn set_up(settings: &Settings) -> io::Result<Self> {
+    fn set_up(settings: &WorkerSettings) -> io::Result<Self> {
         let level = settings.level;
         let landlock_abi = landlock::usable_abi(level, settings.abi_cap)?;
         let tasks = TaskAllowance::new(settings).step("count processes")?;
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
         std::fs::create_dir(&settings.folder).step("make the scratch folder")?;
         identity::leave_root(settings)?;
-        let root = (level == SandboxLevel::Namespaces)
-            .then(|| Root::build(&settings.folder))
-            .transpose()?;
+        let root = if level == SandboxLevel::Namespaces {
+            Some(Root::build(&settings.folder)?)
+        } else {
+            None
+        };
         let (scratch, working_folder, proc) = match &root {
             Some(root) => (root.inside(SCRATCH_MOUNT), SCRATCH_MOUNT.into(), root.inside("/proc")),
             None => (settings.folder.clone(), settings.folder.clone(), "/proc".into()),
@@ -115,7 +101,7 @@ impl Worker {
             } else {
                 Vec::new()
             },
-            view: View::default(),
+            view: VisiblePaths::default(),
             ruleset: None,
             tasks,
             watchdog: Watchdog::new(proc, listener)?,
@@ -202,13 +188,15 @@ impl Worker {
         supplied.iter().try_for_each(unpack).step("write to the scratch folder")
     }
 
-    fn show(&mut self, view: Option<View>, input: Option<BorrowedFd>) -> io::Result<()> {
+    fn show(&mut self, view: Option<VisiblePaths>, input: Option<BorrowedFd>) -> io::Result<()> {
         if let Some(view) = view {
-            self.root.iter_mut().try_for_each(|root| root.show(&view))?;
+            if let Some(root) = &mut self.root {
+                root.show(&view)?;
+            }
             (self.view, self.ruleset) = (view, None);
         }
         if self.landlock_abi > 0 && (self.ruleset.is_none() || input.is_some()) {
-            let rules = landlock::Rules {
+            let rules = landlock::LandlockRules {
                 abi: self.landlock_abi,
                 view: &self.view,
                 root: self.root.as_ref(),

@@ -54,13 +54,11 @@ impl ProcFolder {
 
     /// Parents before children. None as soon as there are more than `max_tasks`.
     pub fn descendants(&self, max_tasks: usize) -> Option<Vec<Process>> {
-        let parents: Vec<(i32, u64)> = match self.lists_children {
-            true => Vec::new(),
-            false => self
-                .numbered_entries("")
-                .into_iter()
-                .filter_map(|id| Some((id, self.stat(id)?[4])))
-                .collect(),
+        let parents: Vec<(i32, u64)> = if self.lists_children {
+            Vec::new()
+        } else {
+            let all = self.numbered_entries("").into_iter();
+            all.filter_map(|id| Some((id, self.stat(id)?[4]))).collect()
         };
         let children = |parent: &Process| -> Vec<i32> {
             if !self.lists_children {
@@ -101,9 +99,12 @@ impl ProcFolder {
             let own_group = self.group_of(std::process::id() as i32);
             for process in self.descendants(usize::MAX).unwrap_or_default() {
                 // By group too, because that reaches a child that is being forked.
-                self.group_of(process.id)
-                    .filter(|&group| group > 1 && Some(group) != own_group)
-                    .inspect(|group| sys::kill(-group));
+                if let Some(group) = self.group_of(process.id)
+                    && group > 1
+                    && Some(group) != own_group
+                {
+                    sys::kill(-group);
+                }
                 sys::kill(process.id);
             }
             std::thread::sleep(std::time::Duration::from_micros(200));

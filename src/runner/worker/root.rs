@@ -12,10 +12,10 @@ use std::path::{Component, Path, PathBuf};
 
 use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_REC, MS_REMOUNT};
 
-use super::Step;
+use super::step::Step;
 use crate::runner::grants::{NULL_DEVICE, SYSTEM_PATHS};
 use crate::runner::sys;
-use crate::runner::wire::{PROGRAM_MOUNT, SCRATCH_MOUNT, View};
+use crate::runner::wire::{PROGRAM_MOUNT, SCRATCH_MOUNT, VisiblePaths};
 
 const PLAIN: u64 = MS_NOSUID | MS_NODEV;
 
@@ -79,7 +79,7 @@ impl Root {
     }
 
     /// Toolchains stay once they are mounted; the program's folder is swapped.
-    pub fn show(&mut self, view: &View) -> io::Result<()> {
+    pub fn show(&mut self, view: &VisiblePaths) -> io::Result<()> {
         let new: Vec<_> = view.grants.iter().filter(|path| !self.granted.contains(path)).collect();
         if !new.is_empty() {
             self.set_writable(true)?;
@@ -94,10 +94,9 @@ impl Root {
             if self.program.take().is_some() {
                 sys::unmount(&target).step("unmount the last program")?;
             }
-            view.program
-                .iter()
-                .try_for_each(|folder| bind(folder, &target))
-                .step("mount the program")?;
+            if let Some(folder) = &view.program {
+                bind(folder, &target).step("mount the program")?;
+            }
             self.program.clone_from(&view.program);
         }
         Ok(())
@@ -181,9 +180,10 @@ impl Root {
         let target = self.inside(path);
         let is_shown = self.is_mounted(path) && target.symlink_metadata().is_ok();
         if is_shown && !self.covered.iter().any(|covered| covered == path) {
-            match target.is_dir() {
-                true => sys::mount("tmpfs".as_ref(), &target, PLAIN, "mode=755,size=1m")?,
-                false => bind(NULL_DEVICE.as_ref(), &target)?,
+            if target.is_dir() {
+                sys::mount("tmpfs".as_ref(), &target, PLAIN, "mode=755,size=1m")?;
+            } else {
+                bind(NULL_DEVICE.as_ref(), &target)?;
             }
             self.covered.push(path.into());
         }

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 
-use super::Settings;
+use super::settings::WorkerSettings;
 use crate::model::SandboxLevel;
 
 /// Room under the shared backstop for every run at once.
@@ -30,7 +30,7 @@ pub fn has_private_task_count(level: SandboxLevel) -> bool {
 }
 
 impl TaskAllowance {
-    pub fn new(settings: &Settings) -> io::Result<Self> {
+    pub fn new(settings: &WorkerSettings) -> io::Result<Self> {
         if has_private_task_count(settings.level) {
             return Ok(Self::Private);
         }

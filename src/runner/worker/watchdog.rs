@@ -153,9 +153,10 @@ impl<'a> Watch<'a> {
         self.reaped_cpu += reaped.cpu;
         self.peak_memory = self.peak_memory.max(reaped.peak_memory);
         if reaped.id == self.leader && self.ended.is_none() {
-            let ending = match libc::WIFSIGNALED(reaped.status) {
-                true => Ending::Signaled(libc::WTERMSIG(reaped.status)),
-                false => Ending::Exited(libc::WEXITSTATUS(reaped.status)),
+            let ending = if libc::WIFSIGNALED(reaped.status) {
+                Ending::Signaled(libc::WTERMSIG(reaped.status))
+            } else {
+                Ending::Exited(libc::WEXITSTATUS(reaped.status))
             };
             self.ended = Some((ending, self.started.elapsed()));
         }
