@@ -187,7 +187,9 @@ pub fn landlock_allow(ruleset: BorrowedFd, beneath: BorrowedFd, rights: u64) -> 
 
 /// Installs a seccomp filter, and with `listen` returns the descriptor for its notifications.
 pub fn install_filter(filter: &[libc::sock_filter], listen: bool) -> io::Result<Option<OwnedFd>> {
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+    let len =
+        u16::try_from(filter.len()).map_err(|_| io::Error::other("the filter is too long"))?;
+    let program = libc::sock_fprog { len, filter: filter.as_ptr().cast_mut() };
     // Before Linux 5.16 a filter otherwise turns on a mitigation that slows programs down.
     let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW
         | if listen { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };

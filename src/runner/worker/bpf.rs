@@ -1,6 +1,13 @@
 //! Turns a seccomp policy into classic BPF.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, sock_filter};
+#[cfg(test)]
+pub mod interpreter;
+#[cfg(test)]
+mod tests;
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 const NATIVE_ABI: u32 = 0xc000_003e;
@@ -21,10 +28,20 @@ pub const fn fail(errno: i32) -> Action {
 }
 
 /// What happens to one system call: the first test that holds decides, or else `otherwise`.
+#[derive(Clone, Debug)]
 pub struct CallRule {
     number: i64,
-    tests: Vec<sock_filter>,
+    tests: Vec<ArgumentTest>,
     otherwise: Action,
+}
+
+/// A test that holds when the masked bits of one argument equal `value`.
+#[derive(Clone, Debug)]
+struct ArgumentTest {
+    argument: u32,
+    mask: u32,
+    value: u32,
+    action: Action,
 }
 
 impl CallRule {
@@ -34,17 +51,40 @@ impl CallRule {
 
     /// Looks at the low 32 bits alone, as the kernel does for every argument that is tested.
     pub fn when_masked(mut self, argument: u32, mask: i32, value: i32, action: Action) -> Self {
-        let masked = statement(BPF_ALU | BPF_AND, mask as u32);
-        let test = jump(BPF_JEQ, value as u32, 0, 1);
-        self.tests.extend([load(ARGUMENTS + 8 * argument), masked, test, finish(action)]);
+        self.tests.push(ArgumentTest { argument, mask: mask as u32, value: value as u32, action });
         self
     }
 
     pub fn when_any(self, argument: u32, values: &[i32], action: Action) -> Self {
         values.iter().fold(self, |rule, &value| rule.when_masked(argument, -1, value, action))
     }
+
+    /// Instructions that start with the call's number loaded, and keep it for another call's rule.
+    fn assemble(&self) -> Vec<sock_filter> {
+        let mut body = Vec::new();
+        for test in &self.tests {
+            body.extend([
+                load(ARGUMENTS + 8 * test.argument),
+                statement(BPF_ALU | BPF_AND, test.mask),
+                jump(BPF_JEQ, test.value, 0, 1),
+                finish(test.action),
+            ]);
+        }
+        body.push(finish(self.otherwise));
+        let number = self.number as u32;
+        // A conditional jump has 8 bits for its distance, and an unconditional one has 32.
+        let guard = match u8::try_from(body.len()) {
+            Ok(length) => vec![jump(BPF_JEQ, number, 0, length)],
+            Err(_) => {
+                vec![jump(BPF_JEQ, number, 1, 0), statement(BPF_JMP | BPF_JA, body.len() as u32)]
+            }
+        };
+        [guard, body].concat()
+    }
 }
 
+/// What happens to every system call.
+#[derive(Clone, Debug)]
 pub struct FilterPolicy {
     pub allowed: Vec<i64>,
     pub rules: Vec<CallRule>,
@@ -71,11 +111,7 @@ impl FilterPolicy {
             finish(ALLOW),
             load(NUMBER),
         ]);
-        for rule in self.rules {
-            program.push(jump(BPF_JEQ, rule.number as u32, 0, rule.tests.len() as u8 + 1));
-            program.extend(rule.tests);
-            program.push(finish(rule.otherwise));
-        }
+        program.extend(self.rules.iter().flat_map(CallRule::assemble));
         program.push(finish(self.otherwise));
         program
     }

@@ -3,6 +3,9 @@
 //! ptrace, bpf, mounts, `clone3` and `openat2` (whose arguments a filter cannot read), and memfd,
 //! System V and message-queue objects, which hold memory that the watchdog cannot see.
 
+#[cfg(test)]
+mod tests;
+
 use std::io;
 use std::os::fd::OwnedFd;
 
