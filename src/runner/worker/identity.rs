@@ -6,6 +6,7 @@ use std::io;
 use rustix::process::{Gid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
+use super::procfs;
 use super::settings::WorkerSettings;
 use super::step::Step;
 use crate::model::SandboxLevel;
@@ -15,9 +16,7 @@ const NOBODY: u32 = 65534;
 /// The ranges of ids that exist in this process's user namespace, as (first, count).
 fn id_ranges(map: &str) -> Vec<(u64, u64)> {
     let map = fs::read_to_string(format!("/proc/self/{map}")).unwrap_or("0 0 4294967295".into());
-    let numbers: Vec<u64> =
-        map.split_whitespace().filter_map(|number| number.parse().ok()).collect();
-    numbers.chunks_exact(3).map(|range| (range[0], range[2])).collect()
+    procfs::id_ranges(&map)
 }
 
 /// False for an ordinary user, and for the root of a container that has no second user.

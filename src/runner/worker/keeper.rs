@@ -9,9 +9,9 @@ use std::process::{Command, ExitCode, Stdio};
 use rustix::process::Pid;
 
 use super::processes::ProcFolder;
+use super::procfs::labelled;
 use super::settings::WorkerSettings;
 use super::step::Step;
-use super::usage::labelled;
 use super::{identity, scratch};
 use crate::model::SandboxLevel;
 use crate::runner::sys;

@@ -6,6 +6,7 @@ mod identity;
 mod keeper;
 mod landlock;
 mod processes;
+mod procfs;
 mod root;
 mod scratch;
 mod settings;

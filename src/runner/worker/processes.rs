@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
 
+use super::procfs::{self, ProcessStat};
 use crate::runner::sys::{self, Reaped};
 
 pub struct ProcFolder {
@@ -39,32 +40,27 @@ impl ProcFolder {
         entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
     }
 
-    /// The numbers in a process's `stat`, indexed by their field numbers in proc(5).
-    pub fn stat(&self, id: i32) -> Option<Vec<u64>> {
-        let stat = self.read(format!("{id}/stat"));
-        // The name, which is field 2, may hold anything, parentheses too.
-        let fields =
-            stat.rsplit_once(')')?.1.split_whitespace().map(|field| field.parse().unwrap_or(0));
-        Some([0; 3].into_iter().chain(fields).collect()).filter(|fields: &Vec<_>| fields.len() > 24)
+    pub fn stat(&self, id: i32) -> Option<ProcessStat> {
+        procfs::stat(&self.read(format!("{id}/stat")))
     }
 
     pub fn group_of(&self, task: i32) -> Option<i32> {
-        self.stat(task).map(|stat| stat[5] as i32)
+        self.stat(task).map(|stat| stat.group)
     }
 
     /// Parents before children. None as soon as there are more than `max_tasks`.
     pub fn descendants(&self, max_tasks: usize) -> Option<Vec<Process>> {
-        let parents: Vec<(i32, u64)> = if self.lists_children {
+        let parents: Vec<(i32, i32)> = if self.lists_children {
             Vec::new()
         } else {
             let all = self.numbered_entries("").into_iter();
-            all.filter_map(|id| Some((id, self.stat(id)?[4]))).collect()
+            all.filter_map(|id| Some((id, self.stat(id)?.parent))).collect()
         };
         let children = |parent: &Process| -> Vec<i32> {
             if !self.lists_children {
                 return parents
                     .iter()
-                    .filter(|entry| entry.1 == parent.id as u64)
+                    .filter(|entry| entry.1 == parent.id)
                     .map(|entry| entry.0)
                     .collect();
             }
@@ -72,7 +68,7 @@ impl ProcFolder {
                 .threads
                 .iter()
                 .map(|thread| self.read(format!("{}/task/{thread}/children", parent.id)));
-            lists.collect::<String>().split_whitespace().filter_map(|id| id.parse().ok()).collect()
+            procfs::children(&lists.collect::<String>())
         };
         let own = std::process::id() as i32;
         let mut pending = children(&Process { id: own, threads: vec![own] });

@@ -3,15 +3,15 @@
 //! The worker keeps its view of the host, so it can mount more later; each program is confined
 //! with `chroot`, which it has neither the capability nor a descriptor to undo.
 
-use std::ffi::{CStr, CString, OsString};
+use std::ffi::{CStr, CString};
 use std::fs;
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_REC, MS_REMOUNT};
 
+use super::procfs;
 use super::step::Step;
 use crate::runner::grants::{NULL_DEVICE, SYSTEM_PATHS};
 use crate::runner::sys;
@@ -210,27 +210,13 @@ fn bind(source: &Path, target: &Path) -> io::Result<()> {
     }
     // The kernel refuses to leave out mounts beneath the source, so each needs its own remount.
     sys::mount(source, target, MS_BIND | MS_REC, "")?;
-    let table = fs::read("/proc/self/mountinfo")?;
-    let points = table
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| line.split(|&byte| byte == b' ').nth(4));
-    let beneath = points.map(unescape).filter(|point| point.starts_with(target) && point.exists());
-    beneath.into_iter().try_for_each(|point| make_read_only(&point))
+    let points = procfs::mount_points(&fs::read("/proc/self/mountinfo")?);
+    let mut beneath = points.iter().filter(|point| point.starts_with(target) && point.exists());
+    beneath.try_for_each(|point| make_read_only(point))
 }
 
 fn make_read_only(target: &Path) -> io::Result<()> {
     // A user namespace may not clear flags that the host set. These have the same bits in both calls.
     let locked = rustix::fs::statvfs(target)?.f_flag.bits() & (MS_NODEV | MS_NOEXEC);
     sys::mount("none".as_ref(), target, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | locked, "")
-}
-
-/// The mount table writes spaces and the like as `\040`.
-fn unescape(field: &[u8]) -> PathBuf {
-    let mut pieces = field.split(|&byte| byte == b'\\');
-    let mut path = pieces.next().unwrap_or_default().to_vec();
-    for (digits, rest) in pieces.filter_map(|piece| piece.split_at_checked(3)) {
-        path.push(digits.iter().fold(0, |byte, digit| byte << 3 | digit & 7));
-        path.extend(rest);
-    }
-    OsString::from_vec(path).into()
 }

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 
+use super::procfs;
 use super::settings::WorkerSettings;
 use crate::model::SandboxLevel;
 
@@ -76,7 +77,6 @@ impl TaskAllowance {
 fn running_tasks(load: &File) -> io::Result<u64> {
     let mut line = [0; 128];
     let length = load.read_at(&mut line, 0)?;
-    let line = String::from_utf8_lossy(&line[..length]);
-    let total = line.split(['/', ' ']).nth(4).and_then(|total| total.parse().ok());
+    let total = procfs::task_count(&String::from_utf8_lossy(&line[..length]));
     total.ok_or_else(|| io::Error::other("/proc/loadavg has no task count"))
 }

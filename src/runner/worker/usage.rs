@@ -5,6 +5,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::Duration;
 
 use super::processes::{ProcFolder, Process};
+use super::procfs;
 
 /// What the kernel can buffer behind one descriptor.
 const SOCKET_BUFFER: u64 = 256 << 10;
@@ -41,10 +42,10 @@ impl CpuMeter {
         let (mut ticks, mut faults, mut resident) = (0, 0, 0);
         for process in tree {
             let Some(stat) = proc.stat(process.id) else { continue };
-            let own = stat[14] + stat[15];
+            let own = stat.own_ticks;
             self.seen_total += own.saturating_sub(self.seen.insert(process.id, own).unwrap_or(0));
-            ticks += own + stat[16] + stat[17];
-            faults += stat[10] + stat[11];
+            ticks += own + stat.children_ticks;
+            faults += stat.faults;
             resident += memory_of(proc, process, "status", &["VmRSS:", "VmPTE:"]).unwrap_or(0);
         }
         let time = |ticks: u64| {
@@ -59,12 +60,8 @@ impl CpuMeter {
 fn memory_of(proc: &ProcFolder, process: &Process, file: &str, labels: &[&str]) -> Option<u64> {
     process.threads.iter().find_map(|thread| {
         let text = proc.read(format!("{}/task/{thread}/{file}", process.id));
-        labels.iter().map(|label| Some(labelled(&text, label)? * 1024)).sum()
+        procfs::total_bytes(&text, labels)
     })
-}
-
-pub fn labelled(text: &str, label: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 /// Resident memory with each shared page counted once. Slow, so it only confirms an excess.
@@ -100,7 +97,7 @@ pub fn held(proc: &ProcFolder, tree: &[Process], scratch_device: u64) -> Held {
 
 pub fn bytes_written(proc: &ProcFolder, tree: &[Process]) -> u64 {
     tree.iter()
-        .filter_map(|process| labelled(&proc.read(format!("{}/io", process.id)), "wchar:"))
+        .filter_map(|process| procfs::labelled(&proc.read(format!("{}/io", process.id)), "wchar:"))
         .sum()
 }
 
@@ -111,8 +108,7 @@ pub fn maps_nameless_storage(proc: &ProcFolder, tree: &[Process]) -> bool {
             .threads
             .last()
             .map(|thread| proc.read(format!("{}/task/{thread}/maps", process.id)));
-        let is_nameless = |line: &str| line.ends_with("(deleted)") && !line.contains("/memfd:");
-        maps.is_some_and(|maps| maps.lines().any(is_nameless))
+        maps.is_some_and(|maps| procfs::has_nameless_mapping(&maps))
     })
 }
 
@@ -120,12 +116,8 @@ pub fn maps_nameless_storage(proc: &ProcFolder, tree: &[Process]) -> bool {
 pub fn longest_wait_for_cpu(proc: &ProcFolder, tree: &[Process]) -> Duration {
     let waits = tree.iter().flat_map(|process| {
         process.threads.iter().filter_map(|thread| {
-            proc.read(format!("{}/task/{thread}/schedstat", process.id))
-                .split(' ')
-                .nth(1)?
-                .parse()
-                .ok()
+            procfs::wait_for_cpu(&proc.read(format!("{}/task/{thread}/schedstat", process.id)))
         })
     });
-    Duration::from_nanos(waits.max().unwrap_or(0))
+    waits.max().unwrap_or_default()
 }
