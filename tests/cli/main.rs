@@ -5,6 +5,7 @@ mod checkers;
 mod class;
 mod commands;
 mod comparison;
+mod compatibility;
 mod containment;
 mod disturbances;
 mod generate;

@@ -1,0 +1,1 @@
+echo half 0.6

@@ -1,0 +1,2 @@
+#!/bin/sh
+read n; echo $((2 * n))

@@ -1,0 +1,2 @@
+#!/bin/sh
+read n; [ "$n" -ge 0 ]

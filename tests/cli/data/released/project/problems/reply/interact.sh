@@ -1,0 +1,2 @@
+#!/bin/sh
+cat "$1"; read reply; echo "$reply" > "$2"
