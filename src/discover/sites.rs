@@ -22,7 +22,12 @@ pub struct Upload {
 impl Upload {
     pub fn new(name: &str, id: Option<&str>, site: Site, original: &str) -> Self {
         Self {
-            student: Student { name: name.trim().into(), id: id.map(String::from), site },
+            student: Student {
+                name: name.trim().into(),
+                id: id.map(String::from),
+                site,
+                teammates: Vec::new(),
+            },
             original: original.into(),
             late: false,
             stamp: None,

@@ -19,7 +19,7 @@ pub fn gradebook(report: &Report) -> Gradebook<'_> {
 }
 
 pub fn student(name: &str) -> Student {
-    Student { name: name.into(), id: None, site: Site::Folder }
+    Student { name: name.into(), id: None, site: Site::Folder, teammates: Vec::new() }
 }
 
 /// A result with one case, `secret/1`, of the same verdict.

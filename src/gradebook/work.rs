@@ -164,5 +164,5 @@ fn owner(result: &SubmissionResult) -> Student {
 
 /// A student of whom only the name is known.
 pub fn named(name: String) -> Student {
-    Student { name, id: None, site: Site::Folder }
+    Student { name, id: None, site: Site::Folder, teammates: Vec::new() }
 }

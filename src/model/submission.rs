@@ -44,6 +44,9 @@ pub struct Student {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub site: Site,
+    /// The others who handed the work in with this person, where the download names them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub teammates: Vec<Student>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

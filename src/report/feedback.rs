@@ -197,7 +197,12 @@ mod tests {
     fn page_names_stay_in_the_folder_and_apart() {
         let mut taken = HashMap::new();
         let mut name = |name: &str, id: Option<&str>, site| {
-            let student = Student { name: name.into(), id: id.map(String::from), site };
+            let student = Student {
+                name: name.into(),
+                id: id.map(String::from),
+                site,
+                teammates: Vec::new(),
+            };
             page_name(&student, &mut taken)
         };
         assert_eq!(name("../../Kim", None, Site::Folder), "Kim.md");

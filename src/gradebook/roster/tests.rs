@@ -35,7 +35,7 @@ fn class(site: Site, students: &[(&str, &str, Option<f64>)]) -> Report {
         let verdict = score.map_or(Verdict::JudgeError, |_| Verdict::WrongAnswer);
         let id = if id.is_empty() { None } else { Some(id.to_owned()) };
         let mut result = graded(name, "sum", verdict, score);
-        result.student = Some(Student { name: name.into(), id, site });
+        result.student = Some(Student { name: name.into(), id, site, teammates: Vec::new() });
         result
     });
     report(results.collect())
