@@ -4,39 +4,24 @@ use std::collections::HashMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::demand::Demand;
 use super::order::natural_order;
+use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::{self, Settings};
 use super::tree::{self, EMBEDDED, Tree};
-use super::{Demand, groups, layout, plain};
+use super::{assemble, groups, layout};
 use crate::config::{Config, TomlFile};
 use crate::language::Languages;
-use crate::model::{Allowances, ByteSize, Error, NamedFile, Origin, Result, Suite};
+use crate::model::{Allowances, Error, NamedFile, Origin, Result, Suite};
 use crate::{archive, text};
-
-/// Replacements for a suite's base limits.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Overrides {
-    pub time: Option<Duration>,
-    pub memory: Option<ByteSize>,
-}
-
-impl Overrides {
-    pub(super) fn apply(self, suite: &mut Suite) {
-        if let Some(time) = self.time {
-            (suite.limits.time, suite.derived_time_limit) = (time, None);
-        }
-        suite.limits.memory = self.memory.unwrap_or(suite.limits.memory);
-    }
-}
 
 /// What is known of a suite before its cases are read.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct CatalogEntry {
     pub id: String,
     pub aliases: Vec<String>,
     pub origin: Origin,
@@ -44,15 +29,15 @@ pub struct Entry {
 }
 
 pub struct Catalog {
-    entries: Vec<Entry>,
+    entries: Vec<CatalogEntry>,
     languages: Languages,
     allowances: Allowances,
     overrides: Overrides,
-    state: Mutex<State>,
+    state: Mutex<CatalogState>,
 }
 
 #[derive(Default)]
-struct State {
+struct CatalogState {
     loaded: HashMap<String, Result<Arc<Suite>>>,
     private_paths: Vec<PathBuf>,
     /// Removed when the catalog is dropped.
@@ -84,7 +69,7 @@ impl Catalog {
     }
 
     /// Those in the configured folders, then the embedded ones that they do not shadow.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[CatalogEntry] {
         &self.entries
     }
 
@@ -108,10 +93,15 @@ impl Catalog {
         let pairs = layout::pair(&tree, files.iter())?.pairs;
         let mut suite = Suite::new(id, Origin::Samples);
         suite.cases =
-            pairs.into_iter().filter(|p| p.answer.is_some()).map(plain::case_of).collect();
-        suite.cases.iter_mut().for_each(|case| case.sample = true);
+            pairs.into_iter().filter(|p| p.answer.is_some()).map(layout::Pair::into_case).collect();
+        for case in &mut suite.cases {
+            case.sample = true;
+        }
         suite.scoring = groups::arrange(&mut suite.cases, &Settings::default(), Demand::Complete)?;
-        Ok((!suite.cases.is_empty()).then(|| Arc::new(self.adjusted(suite))))
+        if suite.cases.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(self.adjusted(suite))))
     }
 
     /// Every folder, zip and temporary extraction known so far to hold suite data.
@@ -119,7 +109,7 @@ impl Catalog {
         self.state().private_paths.clone()
     }
 
-    fn state(&self) -> std::sync::MutexGuard<'_, State> {
+    fn state(&self) -> std::sync::MutexGuard<'_, CatalogState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -137,7 +127,7 @@ impl Catalog {
         suite
     }
 
-    fn entry(&self, id: String, origin: Origin) -> Result<Entry> {
+    fn entry(&self, id: String, origin: Origin) -> Result<CatalogEntry> {
         let settings = match &origin {
             Origin::Folder(folder) => self.settings_in(folder, &shown(folder))?,
             Origin::Embedded => {
@@ -149,7 +139,7 @@ impl Catalog {
             Origin::Archive(_) | Origin::Samples => Settings::default(),
         };
         let aliases = settings.keys.aliases.clone();
-        Ok(Entry { id, aliases, origin, settings: Arc::new(settings) })
+        Ok(CatalogEntry { id, aliases, origin, settings: Arc::new(settings) })
     }
 
     fn settings_in(&self, folder: &Path, shown: &Path) -> Result<Settings> {
@@ -161,7 +151,7 @@ impl Catalog {
     }
 
     /// An id wins over a folder of the same name, which may well hold solutions to that problem.
-    fn resolve(&self, name: &str) -> Result<Entry> {
+    fn resolve(&self, name: &str) -> Result<CatalogEntry> {
         if let Some(entry) = self.entries.iter().find(|entry| entry.id == name) {
             return Ok(entry.clone());
         }
@@ -169,7 +159,7 @@ impl Catalog {
         if let Some((id, origin)) = path.canonicalize().ok().and_then(|path| suite_at(&path)) {
             return self.entry(id, origin);
         }
-        let known_as = |entry: &&Entry| entry.aliases.iter().any(|alias| alias == name);
+        let known_as = |entry: &&CatalogEntry| entry.aliases.iter().any(|alias| alias == name);
         self.entries.iter().find(known_as).cloned().ok_or_else(|| {
             let ids = self.entries.iter().map(|entry| entry.id.as_str());
             let remedy = text::did_you_mean(name, ids);
@@ -179,7 +169,7 @@ impl Catalog {
     }
 
     fn read(&self, name: &str, demand: Demand) -> Result<Suite> {
-        let Entry { id, origin, mut settings, .. } = self.resolve(name)?;
+        let CatalogEntry { id, origin, mut settings, .. } = self.resolve(name)?;
         let tree = match &origin {
             Origin::Folder(folder) => {
                 self.keep_private(folder);
@@ -194,7 +184,8 @@ impl Catalog {
             Origin::Embedded | Origin::Samples => Tree::embedded(&id, embedded(&id)),
         };
         let programs = Programs { tree: &tree, languages: &self.languages };
-        super::read(Suite::new(id, origin), programs, &settings, demand).map(|s| self.adjusted(s))
+        assemble::read(Suite::new(id, origin), programs, &settings, demand)
+            .map(|s| self.adjusted(s))
     }
 
     /// Unpacks a zip and returns the suite's folder, which is often the zip's only entry.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Demand;
+use super::demand::Demand;
 use super::order::natural_order;
 use super::settings::{GroupTable, Scoring, Settings, bare_name};
 use super::tree::{is_within, split_name};
@@ -29,11 +29,14 @@ pub fn arrange(cases: &mut Vec<Case>, settings: &Settings, demand: Demand) -> Re
     let mut spans = Vec::new();
     for (table, mut block) in blocks {
         block.sort_by(|a, b| b.sample.cmp(&a.sample).then_with(|| natural_order(&a.name, &b.name)));
-        spans.push(Span { table, cases: cases.len()..cases.len() + block.len() });
+        spans.push(CaseBlock { table, cases: cases.len()..cases.len() + block.len() });
         cases.append(&mut block);
     }
     let empty = spans.iter().filter(|span| span.cases.is_empty()).find_map(|span| span.table);
-    if let Some(table) = empty.filter(|_| demand == Demand::Complete && !cases.is_empty()) {
+    if let Some(table) = empty
+        && demand == Demand::Complete
+        && !cases.is_empty()
+    {
         let folders = cases.iter().map(|case| split_name(&case.name).0);
         let error = settings.error(&table.name, format!("the group `{}` has no case", table.name));
         return Err(Error { remedy: text::did_you_mean(bare_name(&table.name), folders), ..error });
@@ -42,12 +45,12 @@ pub fn arrange(cases: &mut Vec<Case>, settings: &Settings, demand: Demand) -> Re
 }
 
 /// The cases of one table, or some that are in no group.
-struct Span<'a> {
+struct CaseBlock<'a> {
     table: Option<&'a GroupTable>,
     cases: Range<usize>,
 }
 
-impl Span<'_> {
+impl CaseBlock<'_> {
     fn stated_points(&self) -> Option<f64> {
         self.table?.points.as_ref().map(|points| *points.get_ref())
     }
@@ -56,14 +59,17 @@ impl Span<'_> {
 /// A group's name is a folder, a case, or the start of case names followed by `*`.
 fn holds(table: &GroupTable, case: &str) -> bool {
     let name = bare_name(&table.name);
-    name.strip_suffix('*').map_or_else(|| is_within(case, name), |start| case.starts_with(start))
+    match name.strip_suffix('*') {
+        Some(start) => case.starts_with(start),
+        None => is_within(case, name),
+    }
 }
 
-fn scoring_tree(spans: &[Span], cases: &[Case], settings: &Settings) -> Result<Group> {
+fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Result<Group> {
     // Cases without stated points share what is left of 100. Once a setter gives out points, a
     // sample that was given none is worth none.
-    let stated = spans.iter().filter_map(Span::stated_points).reduce(|a, b| a + b);
-    let shares = |span: &Span| match span.stated_points() {
+    let stated = spans.iter().filter_map(CaseBlock::stated_points).reduce(|a, b| a + b);
+    let shares = |span: &CaseBlock| match span.stated_points() {
         Some(_) => 0,
         None => cases[span.cases.clone()].iter().filter(|c| !c.sample || stated.is_none()).count(),
     };
@@ -97,9 +103,14 @@ fn scoring_tree(spans: &[Span], cases: &[Case], settings: &Settings) -> Result<G
     Ok(root)
 }
 
-fn requirements(span: &Span, spans: &[Span], settings: &Settings) -> Result<Vec<Range<usize>>> {
+fn requirements(
+    span: &CaseBlock,
+    spans: &[CaseBlock],
+    settings: &Settings,
+) -> Result<Vec<Range<usize>>> {
     let earlier = || {
-        let before = |other: &&Span| other.cases.is_empty() || other.cases.end <= span.cases.start;
+        let before =
+            |other: &&CaseBlock| other.cases.is_empty() || other.cases.end <= span.cases.start;
         let spans = spans.iter().filter(before);
         spans.filter_map(|other| Some((bare_name(&other.table?.name), other.cases.clone())))
     };

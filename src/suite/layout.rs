@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::tree::{Tree, split_name};
-use crate::model::{NamedFile, Result};
+use crate::model::{Case, NamedFile, Result};
 
 /// Each input word with the answer word that goes with it.
 const INPUT_WORDS: [(&str, &str); 3] = [("input", "output"), ("inputs", "outputs"), ("in", "out")];
@@ -18,6 +18,14 @@ pub struct Pair<'a> {
     pub name: String,
     pub input: &'a NamedFile,
     pub answer: Option<&'a NamedFile>,
+}
+
+impl Pair<'_> {
+    pub fn into_case(self) -> Case {
+        let answer = self.answer.map(|file| file.content.clone());
+        let sample = is_sample(&self.name);
+        Case { sample, ..Case::new(self.name, self.input.content.clone(), answer) }
+    }
 }
 
 #[derive(Default)]
@@ -47,13 +55,12 @@ pub fn pair<'a>(tree: &Tree, files: impl Iterator<Item = &'a NamedFile>) -> Resu
                     .get(stem)
                     .is_some_and(|(_, a)| is_number(stem) || a.name.ends_with(['a', 'A']))
         };
-        let answer =
-            (is_input_extension(extension) || is_bare_input()).then(|| answers.remove(stem));
-        match answer.flatten() {
-            Some((_, answer)) => {
-                pairing.pairs.push(Pair { name: stem.into(), input, answer: Some(answer) });
-            }
-            None => left.push(input),
+        if (is_input_extension(extension) || is_bare_input())
+            && let Some((_, answer)) = answers.remove(stem)
+        {
+            pairing.pairs.push(Pair { name: stem.into(), input, answer: Some(answer) });
+        } else {
+            left.push(input);
         }
     }
     left.extend(answers.into_values().map(|(_, file)| file));
@@ -65,7 +72,7 @@ pub fn pair<'a>(tree: &Tree, files: impl Iterator<Item = &'a NamedFile>) -> Resu
 fn pair_loosely<'a>(tree: &Tree, files: Vec<&'a NamedFile>, found: &mut Pairing<'a>) -> Result<()> {
     let mut by_key: BTreeMap<String, [Vec<(&NamedFile, bool)>; 2]> = BTreeMap::new();
     for file in files {
-        if let Some(Reading { role, key, certain }) = read_name(&file.name) {
+        if let Some(NameReading { role, key, certain }) = read_name(&file.name) {
             by_key.entry(key).or_default()[role as usize].push((file, certain));
         }
     }
@@ -92,26 +99,26 @@ fn pair_loosely<'a>(tree: &Tree, files: Vec<&'a NamedFile>, found: &mut Pairing<
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum CaseRole {
     Input,
     Answer,
 }
 
-struct Reading {
-    role: Role,
+struct NameReading {
+    role: CaseRole,
     /// The name without the words that gave its role away.
     key: String,
     /// Whether the file must belong to a case, so that a missing partner is a mistake.
     certain: bool,
 }
 
-fn read_name(name: &str) -> Option<Reading> {
+fn read_name(name: &str) -> Option<NameReading> {
     let (folder, file) = split_name(name);
     let (stem, extension) = split_extension(file);
     let by_extension = match extension.to_ascii_lowercase().as_str() {
         _ if file == "a.out" && folder.is_empty() => return None,
-        known if is_input_extension(known) => Some(Role::Input),
-        known if ANSWER_EXTENSIONS.contains(&known) => Some(Role::Answer),
+        known if is_input_extension(known) => Some(CaseRole::Input),
+        known if ANSWER_EXTENSIONS.contains(&known) => Some(CaseRole::Answer),
         "" | "txt" | "dat" => None,
         number if is_number(number) => None,
         _ => return None,
@@ -119,7 +126,7 @@ fn read_name(name: &str) -> Option<Reading> {
     let stem = if is_number(extension) { file } else { stem };
     let by_folder = folder.rsplit('/').find_map(role_of_word);
     let by_word = role_word_in(stem, by_extension.or(by_folder));
-    let by_number = (extension.is_empty() && is_number(stem)).then_some(Role::Input);
+    let by_number = (extension.is_empty() && is_number(stem)).then_some(CaseRole::Input);
     let role = by_extension.or(by_word.map(|word| word.0)).or(by_folder).or(by_number)?;
     let rest = match by_word {
         Some((_, "", after)) => after.trim_start_matches(SEPARATORS).into(),
@@ -130,7 +137,7 @@ fn read_name(name: &str) -> Option<Reading> {
     let parts: Vec<&str> = folders.chain([rest.as_str()]).filter(|p| !p.is_empty()).collect();
     let is_notes = stem.eq_ignore_ascii_case("readme");
     let numbered = rest.is_empty() || rest.ends_with(|c: char| c.is_ascii_digit());
-    Some(Reading {
+    Some(NameReading {
         role,
         key: if parts.is_empty() { "input".into() } else { parts.join("/") },
         certain: by_extension.is_some() || (by_folder.is_some() && !is_notes) || numbered,
@@ -138,7 +145,7 @@ fn read_name(name: &str) -> Option<Reading> {
 }
 
 /// The first word in `stem` that names a role, with the text on either side of it.
-fn role_word_in(stem: &str, wanted: Option<Role>) -> Option<(Role, &str, &str)> {
+fn role_word_in(stem: &str, wanted: Option<CaseRole>) -> Option<(CaseRole, &str, &str)> {
     let mut start = 0;
     stem.split_inclusive(|c: char| !c.is_alphabetic()).find_map(|piece| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
@@ -149,11 +156,11 @@ fn role_word_in(stem: &str, wanted: Option<Role>) -> Option<(Role, &str, &str)> 
     })
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<CaseRole> {
     if answer_word(word).is_some() {
-        return Some(Role::Input);
+        return Some(CaseRole::Input);
     }
-    ANSWER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)).then_some(Role::Answer)
+    ANSWER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)).then_some(CaseRole::Answer)
 }
 
 fn answer_word(input_word: &str) -> Option<&'static str> {
@@ -166,7 +173,7 @@ pub fn answer_name(input: &str) -> String {
     let (stem, extension) = split_extension(file);
     let folders = folder.split('/').filter(|part| !part.is_empty());
     let new_folder: String = folders.map(|f| format!("{}/", answer_word(f).unwrap_or(f))).collect();
-    let file = match role_word_in(file, Some(Role::Input)) {
+    let file = match role_word_in(file, Some(CaseRole::Input)) {
         _ if is_input_extension(extension) => format!("{stem}.ans"),
         Some((_, before, after)) => {
             let word = &file[before.len()..file.len() - after.len()];
@@ -179,7 +186,7 @@ pub fn answer_name(input: &str) -> String {
 }
 
 /// In a folder of samples, or named like `sample-1`, and not filed as secret.
-pub fn is_sample(case_name: &str) -> bool {
+fn is_sample(case_name: &str) -> bool {
     let mut parts = case_name.split('/').take_while(|part| !part.eq_ignore_ascii_case("secret"));
     parts.any(|part| {
         let word = part.trim_matches(|c: char| c.is_ascii_digit() || SEPARATORS.contains(&c));

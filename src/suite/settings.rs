@@ -133,7 +133,9 @@ impl Settings {
         let settings = Self { file, keys, allowances };
         settings.check_limits()?;
         settings.check_builtins()?;
-        settings.keys.checker.iter().try_for_each(|table| settings.check_checker(table))?;
+        if let Some(table) = &settings.keys.checker {
+            settings.check_checker(table)?;
+        }
         settings.check_generators()?;
         settings.check_groups()?;
         Ok(settings)
@@ -150,7 +152,10 @@ impl Settings {
         holds: impl Fn(&T) -> bool,
         cause: &str,
     ) -> Result<()> {
-        key.iter().find(|v| !holds(v.get_ref())).map_or(Ok(()), |v| Err(self.error(v, cause)))
+        match key {
+            Some(value) if !holds(value.get_ref()) => Err(self.error(value, cause)),
+            _ => Ok(()),
+        }
     }
 
     fn check_limits(&self) -> Result<()> {

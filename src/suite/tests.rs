@@ -1,7 +1,14 @@
-use super::*;
+use std::path::Path;
+
+use super::answer_name;
+use super::assemble::read;
+use super::demand::Demand;
+use super::programs::Programs;
+use super::settings::Settings;
+use super::tree::Tree;
 use crate::config::TomlFile;
 use crate::language::Languages;
-use crate::model::{Blob, CaseResult, NamedFile, Origin, Verdict};
+use crate::model::{Blob, CaseResult, NamedFile, Origin, Result, Suite, Verdict};
 use crate::score;
 
 /// A file given as `name` holds its own name; one given as `name=text` holds the text.

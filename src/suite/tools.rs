@@ -1,19 +1,26 @@
 //! Turns what `suite.toml` names into a checker, a reference, a validator and generators.
 
+use std::time::Duration;
+
 use toml::Spanned;
 
 use super::programs::Programs;
 use super::settings::{CheckerKind, CheckerTable, Settings, arguments, bare_name, builtin_id};
 use crate::model::{
-    Checker, CheckerProgram, Comparison, Convention, Error, Generator, Program, Result, Suite,
-    TokenRules, Tool, Validator,
+    ByteSize, Checker, CheckerProgram, Comparison, Convention, Error, Generator, Limits, Program,
+    Result, Suite, TokenRules, Tool, Validator,
 };
 use crate::text;
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
+const CHECKER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: ByteSize::mib(1024),
+    output: ByteSize::mib(64),
+};
 
 pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Result<()> {
-    let reader = Reader { settings, programs };
+    let reader = ToolReader { settings, programs };
     let keys = &settings.keys;
     if let Some(table) = keys.checker.as_ref().map(Spanned::get_ref) {
         suite.checker = reader.checker(table)?;
@@ -49,12 +56,12 @@ pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Resu
     Ok(())
 }
 
-struct Reader<'a> {
+struct ToolReader<'a> {
     settings: &'a Settings,
     programs: Programs<'a>,
 }
 
-impl Reader<'_> {
+impl ToolReader<'_> {
     fn tool(&self, name: &Spanned<String>) -> Result<Tool> {
         match builtin_id(name) {
             Some(id) => Ok(Tool::Builtin(id.into())),
@@ -93,7 +100,7 @@ impl Reader<'_> {
                 interactive: value(&table.interactive).unwrap_or(result_checker.is_some()),
                 result_checker,
                 max_passes: value(&table.passes).unwrap_or(1),
-                limits: super::CHECKER_LIMITS,
+                limits: CHECKER_LIMITS,
             }));
         }
         let tolerance = (kind == CheckerKind::Float)

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::problem::Problem;
-use super::yaml::{self, Node};
+use super::problem::ProblemSpec;
 use crate::model::{Case, Checker, Comparison, Result, Suite, TokenRules};
-use crate::suite::plain::{self, PROBE_FOLDERS};
+use crate::suite::formats::yaml::{self, Node};
+use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::tree::{Tree, is_within, split_name};
 use crate::text;
 
@@ -18,25 +18,25 @@ const UNUSED_KEYS: &str = "description desc input_visualizer_args output_visuali
     static_validator_args answer_validator_args";
 
 /// A folder under `data/` that has cases.
-pub struct Folder {
+pub struct DataFolder {
     /// Relative to `data/`.
     pub name: String,
     pub settings: Option<Node>,
     pub inherited: Inherited,
     pub cases: Range<usize>,
-    pub items: Vec<Item>,
+    pub items: Vec<DataItem>,
 }
 
-pub enum Item {
+pub enum DataItem {
     Case(usize),
-    Folder(Folder),
+    Folder(DataFolder),
 }
 
-impl Folder {
-    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
+impl DataFolder {
+    pub fn folders(&self) -> impl Iterator<Item = &DataFolder> {
         self.items.iter().filter_map(|item| match item {
-            Item::Case(_) => None,
-            Item::Folder(folder) => Some(folder),
+            DataItem::Case(_) => None,
+            DataItem::Folder(folder) => Some(folder),
         })
     }
 
@@ -63,11 +63,11 @@ impl Inherited {
 }
 
 /// Fills in the suite's cases and probes. Its checker must be known already.
-pub fn read(tree: &Tree, problem: &Problem, suite: &mut Suite) -> Result<Folder> {
-    let mut reader = Reader { tree, problem, suite };
+pub fn read(tree: &Tree, problem: &ProblemSpec, suite: &mut Suite) -> Result<DataFolder> {
+    let mut reader = DataReader { tree, problem, suite };
     let root = reader.folder("data", &Inherited::default())?;
     for folder in PROBE_FOLDERS {
-        for mut probe in plain::probes(tree, folder)? {
+        for mut probe in probes::read(tree, folder)? {
             let mut inherited = root.inherited.clone();
             for (end, _) in probe.case.name.match_indices('/') {
                 let path = format!("data/{}", &probe.case.name[..end]);
@@ -86,14 +86,14 @@ pub fn read(tree: &Tree, problem: &Problem, suite: &mut Suite) -> Result<Folder>
     Ok(root)
 }
 
-struct Reader<'a> {
+struct DataReader<'a> {
     tree: &'a Tree,
-    problem: &'a Problem,
+    problem: &'a ProblemSpec,
     suite: &'a mut Suite,
 }
 
-impl Reader<'_> {
-    fn folder(&mut self, path: &str, outer: &Inherited) -> Result<Folder> {
+impl DataReader<'_> {
+    fn folder(&mut self, path: &str, outer: &Inherited) -> Result<DataFolder> {
         let settings = self.group_settings(path)?;
         let inherited = outer.with(settings.clone());
         let (first, mut items) = (self.suite.cases.len(), Vec::new());
@@ -107,18 +107,20 @@ impl Reader<'_> {
                     let answer = self.tree.get(&format!("{stem}.ans")).map(|f| f.content.clone());
                     let mut case = Case::new(&stem["data/".len()..], input.content.clone(), answer);
                     self.configure(&mut case, &inherited)?;
-                    items.push(Item::Case(self.suite.cases.len()));
+                    items.push(DataItem::Case(self.suite.cases.len()));
                     self.suite.cases.push(case);
                 }
                 (None, _) if !child.ends_with(".files") => {
                     let folder = self.folder(child, &inherited)?;
-                    items.extend((!folder.cases.is_empty()).then_some(Item::Folder(folder)));
+                    if !folder.cases.is_empty() {
+                        items.push(DataItem::Folder(folder));
+                    }
                 }
                 _ => {}
             }
         }
         let name = path.strip_prefix("data/").unwrap_or_default().into();
-        Ok(Folder { name, settings, inherited, cases: first..self.suite.cases.len(), items })
+        Ok(DataFolder { name, settings, inherited, cases: first..self.suite.cases.len(), items })
     }
 
     fn group_settings(&mut self, path: &str) -> Result<Option<Node>> {
@@ -208,8 +210,12 @@ fn comparison(node: &Node, flags: &[String]) -> Result<Comparison> {
                 let value = words.next().and_then(|number| number.parse().ok());
                 let value = value.filter(|value: &f64| value.is_finite() && *value >= 0.0);
                 let value = value.ok_or_else(|| node.error(format!("`{word}` needs a number")))?;
-                rules.absolute_tolerance = absolute.then_some(value).or(rules.absolute_tolerance);
-                rules.relative_tolerance = relative.then_some(value).or(rules.relative_tolerance);
+                if absolute {
+                    rules.absolute_tolerance = Some(value);
+                }
+                if relative {
+                    rules.relative_tolerance = Some(value);
+                }
             }
         }
     }

@@ -19,11 +19,11 @@ pub struct Node {
     file: Rc<Path>,
     line: usize,
     /// Shared, so that aliases cannot multiply a small file into a huge tree.
-    value: Rc<Value>,
+    value: Rc<YamlValue>,
 }
 
 #[derive(Debug)]
-enum Value {
+enum YamlValue {
     Null,
     Scalar(String),
     List(Vec<Node>),
@@ -37,24 +37,24 @@ pub fn read(tree: &Tree, name: &str) -> Result<Option<Node>> {
         return Err(tree.error(name, "a settings file may be 1 MiB at most"));
     }
     let text = text::decode(&file.content.read()?).replace("\r\n", "\n");
-    let mut reader = Reader {
+    let mut reader = YamlReader {
         parser: Parser::new_from_str(&text),
         file: tree.shown.join(name).into(),
         anchors: HashMap::new(),
     };
-    let empty = Node { file: reader.file.clone(), line: 1, value: Rc::new(Value::Null) };
+    let empty = Node { file: reader.file.clone(), line: 1, value: Rc::new(YamlValue::Null) };
     let root = reader.node(0)?.unwrap_or(empty);
     root.entries()?;
     Ok(Some(root))
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<std::str::Chars<'a>>,
     file: Rc<Path>,
     anchors: HashMap<usize, Node>,
 }
 
-impl Reader<'_> {
+impl YamlReader<'_> {
     /// The next node, or None at the end of the list, map or file.
     fn node(&mut self, depth: usize) -> Result<Option<Node>> {
         let file = self.file.clone();
@@ -73,9 +73,9 @@ impl Reader<'_> {
             }
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = style == TScalarStyle::Plain && matches!(&*text, "" | "~" | "null");
-                (if is_null { Value::Null } else { Value::Scalar(text) }, anchor)
+                (if is_null { YamlValue::Null } else { YamlValue::Scalar(text) }, anchor)
             }
-            Event::SequenceStart(anchor, _) => (Value::List(self.nodes(depth + 1)?), anchor),
+            Event::SequenceStart(anchor, _) => (YamlValue::List(self.nodes(depth + 1)?), anchor),
             Event::MappingStart(anchor, _) => (map_of(&self.nodes(depth + 1)?)?, anchor),
             _ => return Ok(None),
         };
@@ -89,7 +89,7 @@ impl Reader<'_> {
     }
 }
 
-fn map_of(keys_and_values: &[Node]) -> Result<Value> {
+fn map_of(keys_and_values: &[Node]) -> Result<YamlValue> {
     let pairs = keys_and_values.chunks_exact(2);
     let mut seen = std::collections::HashSet::new();
     for pair in pairs.clone() {
@@ -97,7 +97,7 @@ fn map_of(keys_and_values: &[Node]) -> Result<Value> {
             return Err(pair[0].error(format!("the key `{}` is given twice", pair[0].text()?)));
         }
     }
-    Ok(Value::Map(pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect()))
+    Ok(YamlValue::Map(pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect()))
 }
 
 impl Node {
@@ -106,13 +106,13 @@ impl Node {
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(*self.value, Value::Map(_))
+        matches!(*self.value, YamlValue::Map(_))
     }
 
     pub fn entries(&self) -> Result<&[(Node, Node)]> {
         match &*self.value {
-            Value::Map(entries) => Ok(entries),
-            Value::Null => Ok(&[]),
+            YamlValue::Map(entries) => Ok(entries),
+            YamlValue::Null => Ok(&[]),
             _ => Err(self.error("expected keys with values here")),
         }
     }
@@ -121,12 +121,12 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Node> {
         let entry =
             self.entries().ok()?.iter().find(|entry| entry.0.text().is_ok_and(|k| k == key));
-        entry.map(|entry| &entry.1).filter(|node| !matches!(*node.value, Value::Null))
+        entry.map(|entry| &entry.1).filter(|node| !matches!(*node.value, YamlValue::Null))
     }
 
     pub fn text(&self) -> Result<&str> {
         match &*self.value {
-            Value::Scalar(text) => Ok(text),
+            YamlValue::Scalar(text) => Ok(text),
             _ => Err(self.error("expected a single value here")),
         }
     }
@@ -134,8 +134,10 @@ impl Node {
     /// A list's items, or the words of a string: versions of the format differ on which it is.
     pub fn words(&self) -> Result<Vec<String>> {
         match &*self.value {
-            Value::Null => Ok(Vec::new()),
-            Value::List(items) => items.iter().map(|item| item.text().map(String::from)).collect(),
+            YamlValue::Null => Ok(Vec::new()),
+            YamlValue::List(items) => {
+                items.iter().map(|item| item.text().map(String::from)).collect()
+            }
             _ => Ok(self.text()?.split_whitespace().map(String::from).collect()),
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::yaml::Node;
 use crate::model::{Blob, NamedFile, Result};
+use crate::suite::formats::yaml::Node;
 use crate::suite::tree::{Tree, split_name};
 
 const PROGRAM_FOLDERS: [&str; 5] =

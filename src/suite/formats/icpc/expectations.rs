@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::language_codes::language_id;
 use super::problem::Version;
-use super::yaml::{self, Node};
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
 use crate::model::{Expectation, Result, Scope, Suite, Verdict};
 use crate::score;
+use crate::suite::formats::yaml::{self, Node};
 use crate::suite::programs::{Programs, Stated};
 use crate::suite::solutions::{self, CRASHES};
 use crate::suite::tree::split_name;
@@ -33,19 +34,20 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
     }
     for name in names {
         let label = split_name(name).0;
-        let mut rules: Vec<Rule> = folder_rule(label, version, suite).into_iter().collect();
+        let mut rules: Vec<SolutionRule> = folder_rule(label, version, suite).into_iter().collect();
         let (has_default, mut stated) = (!rules.is_empty(), Stated::default());
         for (pattern, _, table, scoped) in tables.iter().filter(|table| covers(&table.1, name)) {
             // A folder's own name changes its default, where any other pattern adds to it.
             if has_default && *pattern == label {
                 rules[0].read(table)?;
             } else {
-                rules.push(Rule::default());
-                rules.last_mut().map(|rule| rule.read(table)).transpose()?;
+                let mut rule = SolutionRule::default();
+                rule.read(table)?;
+                rules.push(rule);
             }
             rules.extend(scoped.iter().cloned());
             let text = |key| table.get(key).map(Node::text).transpose();
-            stated.language = text("language")?.map(super::language_id).or(stated.language);
+            stated.language = text("language")?.map(language_id).or(stated.language);
             stated.entry = text("entrypoint")?.or(stated.entry);
         }
         let timed = rules.iter().flat_map(|rule| rule.timed_cases(suite.cases.len()));
@@ -57,12 +59,12 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
 }
 
 #[derive(Clone, Default)]
-struct Rule {
+struct SolutionRule {
     expectation: Expectation,
     opted_out: bool,
 }
 
-impl Rule {
+impl SolutionRule {
     /// Replaces what `table` gives, and keeps the rest.
     fn read(&mut self, table: &Node) -> Result<()> {
         let expectation = &mut self.expectation;
@@ -101,7 +103,7 @@ impl Rule {
     }
 }
 
-fn folder_rule(label: &str, version: Version, suite: &Suite) -> Option<Rule> {
+fn folder_rule(label: &str, version: Version, suite: &Suite) -> Option<SolutionRule> {
     let mut expectation = solutions::by_first_failure(label, suite)?;
     match (version, label) {
         (Version::Legacy, "time_limit_exceeded") => expectation.permitted.push(WrongAnswer),
@@ -110,11 +112,11 @@ fn folder_rule(label: &str, version: Version, suite: &Suite) -> Option<Rule> {
     }
     // Legacy tools look at the first failure alone, and many packages rely on that.
     expectation.lenient &= version != Version::Current;
-    Some(Rule { expectation, opted_out: false })
+    Some(SolutionRule { expectation, opted_out: false })
 }
 
 /// The rules that a table gives for some of the cases.
-fn scoped_rules(table: &Node, suite: &mut Suite) -> Result<Vec<Rule>> {
+fn scoped_rules(table: &Node, suite: &mut Suite) -> Result<Vec<SolutionRule>> {
     let known = || RULE_KEYS.split(' ').chain(OTHER_KEYS.split(' '));
     let mut rules = Vec::new();
     for (key, inner) in table.entries()? {
@@ -127,7 +129,7 @@ fn scoped_rules(table: &Node, suite: &mut Suite) -> Result<Vec<Rule>> {
                 .map(|()| rules);
         }
         inner.check_keys(RULE_KEYS, "", &mut suite.warnings)?;
-        let (glob, mut rule) = (glob(key)?, Rule::default());
+        let (glob, mut rule) = (glob(key)?, SolutionRule::default());
         rule.read(inner)?;
         let cases: Vec<usize> =
             (0..suite.cases.len()).filter(|&case| covers(&glob, &suite.cases[case].name)).collect();
@@ -143,11 +145,13 @@ fn scoped_rules(table: &Node, suite: &mut Suite) -> Result<Vec<Rule>> {
             suite.unchecked.push(key.error(cause).to_string());
             continue;
         }
-        rules.extend(groups.into_iter().filter(|_| score.is_some()).map(|group| {
-            let scope = Some(Scope { name: group.into(), cases: Vec::new() });
-            let expectation = Expectation { scope, score: score.clone(), ..Default::default() };
-            Rule { expectation, opted_out: false }
-        }));
+        if score.is_some() {
+            for group in groups {
+                let scope = Some(Scope { name: group.into(), cases: Vec::new() });
+                let expectation = Expectation { scope, score: score.clone(), ..Default::default() };
+                rules.push(SolutionRule { expectation, opted_out: false });
+            }
+        }
         rule.expectation.scope = Some(Scope { name: name.into(), cases });
         rules.push(rule);
     }

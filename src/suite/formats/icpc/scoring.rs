@@ -1,19 +1,19 @@
 //! Builds the scoring tree from a package's group settings, old style or new.
 
-use super::cases::{Folder, Item};
-use super::problem::{Problem, Version};
-use super::yaml::Node;
+use super::cases::{DataFolder, DataItem};
+use super::problem::{ProblemSpec, Version};
 use crate::model::{
     Acceptance, Aggregation, CaseWorth, Checker, CheckerPoints, Group, Member, Result, Suite,
 };
 use crate::score;
+use crate::suite::formats::yaml::Node;
 
 const FULL_SCORE: f64 = 100.0;
 const LEGACY_KEYS: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 const CURRENT_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
 
-pub fn read(root: &Folder, problem: &Problem, suite: &mut Suite) -> Result<()> {
+pub fn read(root: &DataFolder, problem: &ProblemSpec, suite: &mut Suite) -> Result<()> {
     let (legacy_key, current_key) = (root.find_key(&LEGACY_KEYS), root.find_key(&CURRENT_KEYS));
     let is_legacy = match problem.version {
         Version::Legacy => true,
@@ -59,7 +59,7 @@ fn clear_unbounded(group: &mut Group) {
 }
 
 /// Every case in and below the folder, as direct members that are worth nothing yet.
-fn flat(folder: &Folder, aggregation: Aggregation, points: f64) -> Group {
+fn flat(folder: &DataFolder, aggregation: Aggregation, points: f64) -> Group {
     let members = folder.cases.clone().map(Member::Case).collect();
     Group { points, cases: folder.cases.clone(), members, aggregation, ..Group::default() }
 }
@@ -86,7 +86,7 @@ const GRADER_FLAGS: [(&str, GraderFlag); 10] = [
 ];
 
 /// The validator `does_score` by the package's word, or `may_score` where a version has no such word.
-fn legacy_group(folder: &Folder, does_score: bool, may_score: bool) -> Result<Group> {
+fn legacy_group(folder: &DataFolder, does_score: bool, may_score: bool) -> Result<Group> {
     let key = |name| folder.inherited.get(&[name]);
     let choice = |name, choices: [(&str, bool); 2]| match key(name) {
         Some(node) => node.choose(node.text()?, &choices),
@@ -118,15 +118,15 @@ fn legacy_group(folder: &Folder, does_score: bool, may_score: bool) -> Result<Gr
     let mut best = Vec::new();
     for item in &folder.items {
         group.members.push(match item {
-            Item::Case(index) => {
+            DataItem::Case(index) => {
                 best.push(if is_open { f64::INFINITY } else { group.worth.accepted });
                 Member::Case(*index)
             }
-            Item::Folder(inner) if ignores_sample && inner.name == "sample" => {
+            DataItem::Folder(inner) if ignores_sample && inner.name == "sample" => {
                 let sample = flat(inner, Aggregation::Sum, 0.0);
                 Member::Group(Group { acceptance: Acceptance::Always, ..sample })
             }
-            Item::Folder(inner) => {
+            DataItem::Folder(inner) => {
                 let inner = legacy_group(inner, does_score, may_score)?;
                 best.push(inner.points);
                 Member::Group(inner)
@@ -175,7 +175,7 @@ fn range_top(range: &Node) -> Result<f64> {
     }
 }
 
-fn current_root(root: &Folder, version: Version) -> Result<Group> {
+fn current_root(root: &DataFolder, version: Version) -> Result<Group> {
     if let Some(node) = CURRENT_KEYS.iter().find_map(|key| root.settings.as_ref()?.get(key)) {
         return Err(node.error("scores are set in data/secret and its groups, not in data/"));
     }
@@ -191,7 +191,7 @@ fn current_root(root: &Folder, version: Version) -> Result<Group> {
     Ok(group)
 }
 
-fn current_secret(secret: &Folder, root: &Folder, version: Version) -> Result<Group> {
+fn current_secret(secret: &DataFolder, root: &DataFolder, version: Version) -> Result<Group> {
     let points = max_score(secret)?.unwrap_or(FULL_SCORE);
     let mut group = current_group(secret, root, points, Aggregation::Sum)?;
     let Some(settings) = secret.folders().find_map(|folder| folder.settings.as_ref()) else {
@@ -228,12 +228,12 @@ fn current_secret(secret: &Folder, root: &Folder, version: Version) -> Result<Gr
 }
 
 /// The drafts kept the same settings under `scoring`, by other names.
-fn scoring_key<'a>(folder: &'a Folder, name: &str, draft_name: &str) -> Option<&'a Node> {
+fn scoring_key<'a>(folder: &'a DataFolder, name: &str, draft_name: &str) -> Option<&'a Node> {
     let settings = folder.settings.as_ref()?;
     settings.get(name).or_else(|| settings.get("scoring")?.get(draft_name))
 }
 
-fn max_score(folder: &Folder) -> Result<Option<f64>> {
+fn max_score(folder: &DataFolder) -> Result<Option<f64>> {
     let Some(node) = scoring_key(folder, "max_score", "score") else { return Ok(None) };
     match node.text()? {
         "unbounded" => Ok(Some(f64::INFINITY)),
@@ -242,7 +242,12 @@ fn max_score(folder: &Folder) -> Result<Option<f64>> {
     }
 }
 
-fn current_group(folder: &Folder, root: &Folder, points: f64, usual: Aggregation) -> Result<Group> {
+fn current_group(
+    folder: &DataFolder,
+    root: &DataFolder,
+    points: f64,
+    usual: Aggregation,
+) -> Result<Group> {
     let choices = [
         ("pass-fail", Aggregation::AllOrNothing),
         ("sum", Aggregation::Sum),

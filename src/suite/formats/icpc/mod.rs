@@ -3,25 +3,34 @@
 mod cases;
 mod constants;
 mod expectations;
+mod language_codes;
 mod problem;
 mod scoring;
 #[cfg(test)]
 mod tests;
-mod yaml;
 
-use super::programs::Programs;
-use super::tree::split_name;
+use super::yaml;
 use crate::language::extension_of;
 use crate::model::{
     Checker, CheckerProgram, Comparison, Convention, Result, Suite, TokenRules, Tool, Validator,
 };
-use problem::{Problem, Version};
+use crate::suite::demand::Demand;
+use crate::suite::programs::Programs;
+use crate::suite::settings::Settings;
+use crate::suite::tree::{Tree, split_name};
+use language_codes::language_id;
+use problem::{ProblemSpec, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
-/// Fills in `suite`, and returns false when the tree is no package.
-pub fn read(suite: &mut Suite, programs: Programs) -> Result<bool> {
-    let Some(root) = yaml::read(programs.tree, FILE_NAME)? else { return Ok(false) };
+pub fn detect(tree: &Tree) -> bool {
+    tree.get(FILE_NAME).is_some()
+}
+
+pub fn read(suite: &mut Suite, programs: Programs, settings: &Settings, _: Demand) -> Result<()> {
+    let Some(root) = yaml::read(programs.tree, FILE_NAME)? else {
+        return Err(programs.tree.error(FILE_NAME, "is missing"));
+    };
     let problem = problem::read(&root, programs.tree, suite)?;
     let substituted = root.get("constants").map(|c| constants::substitute(programs.tree, c));
     let substituted = substituted.transpose()?;
@@ -36,15 +45,10 @@ pub fn read(suite: &mut Suite, programs: Programs) -> Result<bool> {
     read_validators(programs, suite);
     read_included(programs, suite);
     expectations::read(programs, problem.version, suite)?;
-    Ok(true)
-}
-
-/// Our id for one of the format's language codes. Most are the same.
-fn language_id(code: &str) -> &str {
-    match code {
-        "python3" | "python3numpy" => "python",
-        other => other,
+    if let Some(table) = settings.keys.group.first() {
+        return Err(settings.error(&table.name, "an ICPC package sets its groups in data/"));
     }
+    Ok(())
 }
 
 /// The programs in `folder`, without the headers and notes that lie between them.
@@ -57,7 +61,7 @@ fn programs_in<'a>(programs: Programs<'a>, folder: &str) -> Vec<&'a str> {
     programs.tree.children(folder).into_iter().filter(|name| !is_aside(name)).collect()
 }
 
-fn checker(programs: Programs, problem: &Problem, suite: &mut Suite) -> Result<Checker> {
+fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Result<Checker> {
     let tree = programs.tree;
     // The drafts put the program in a folder of its own inside the folder.
     let found = match programs_in(programs, "output_validator")[..] {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::yaml::Node;
 use crate::model::{ByteSize, DerivedTimeLimit, Limits, Result, Seconds, Suite};
+use crate::suite::formats::yaml::Node;
 use crate::suite::tree::Tree;
 use crate::text;
 
@@ -29,7 +29,7 @@ pub enum Version {
 }
 
 #[derive(Debug)]
-pub struct Problem {
+pub struct ProblemSpec {
     pub version: Version,
     pub scoring: bool,
     pub interactive: bool,
@@ -61,7 +61,7 @@ fn title(root: &Node) -> Option<String> {
 }
 
 /// Also sets the suite's title and limits.
-pub fn read(root: &Node, tree: &Tree, suite: &mut Suite) -> Result<Problem> {
+pub fn read(root: &Node, tree: &Tree, suite: &mut Suite) -> Result<ProblemSpec> {
     let version = version(root)?;
     root.check_keys(USED_KEYS, UNUSED_KEYS, &mut suite.warnings)?;
     let (kinds, validation) = (kinds(root)?, validation(root)?);
@@ -91,7 +91,7 @@ pub fn read(root: &Node, tree: &Tree, suite: &mut Suite) -> Result<Problem> {
     };
     suite.derived_time_limit = stated.is_none().then_some(derived);
     let passes = limit("validation_passes").map(positive).transpose()?.unwrap_or(2.0);
-    Ok(Problem {
+    Ok(ProblemSpec {
         version,
         scoring: has(Trait::Scoring),
         interactive: has(Trait::Interactive),
@@ -156,7 +156,10 @@ fn validation(root: &Node) -> Result<Vec<Trait>> {
     // Early drafts wrote a map of flags.
     let mut traits = vec![Trait::Custom];
     for (key, value) in node.entries()? {
-        traits.extend(value.flag()?.then_some(key.choose(key.text()?, &choices)?));
+        let (is_on, named) = (value.flag()?, key.choose(key.text()?, &choices)?);
+        if is_on {
+            traits.push(named);
+        }
     }
     Ok(traits)
 }

@@ -1,0 +1,50 @@
+//! Makes a `Suite` of what its format holds and what its `suite.toml` adds.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::demand::{Demand, check_complete};
+use super::overrides::Overrides;
+use super::programs::Programs;
+use super::settings::Settings;
+use super::{formats, tools};
+use crate::model::{Group, Member, Result, Suite};
+
+pub fn read(
+    mut suite: Suite,
+    programs: Programs,
+    settings: &Settings,
+    demand: Demand,
+) -> Result<Suite> {
+    let keys = &settings.keys;
+    formats::read(&mut suite, programs, settings, demand)?;
+    inherit_requirements(&mut suite.scoring);
+    tools::apply(&mut suite, settings, programs)?;
+    suite.title = keys.title.clone().or(suite.title);
+    suite.aliases = keys.aliases.clone();
+    suite.normalize = keys.normalize.unwrap_or(true);
+    suite.allowances = settings.allowances.clone();
+    let time = keys.time_limit.as_ref().map(|time| time.get_ref().0);
+    let memory = keys.memory_limit.as_ref().map(|memory| *memory.get_ref());
+    Overrides { time, memory }.apply(&mut suite);
+    suite.limits.output = keys.output_limit.as_ref().map_or(suite.limits.output, |o| *o.get_ref());
+    if demand == Demand::Complete {
+        check_complete(&suite, programs.tree)?;
+    }
+    Ok(suite)
+}
+
+/// A group that was skipped has no failed case of its own, so whatever requires it must also
+/// require what it did.
+fn inherit_requirements(parent: &mut Group) {
+    let mut known: HashMap<Range<usize>, Vec<Range<usize>>> = HashMap::new();
+    for member in &mut parent.members {
+        let Member::Group(group) = member else { continue };
+        let inherited = group.requires.iter().filter_map(|cases| known.get(cases)).flatten();
+        let all: HashSet<_> = inherited.chain(&group.requires).cloned().collect();
+        group.requires = all.into_iter().collect();
+        group.requires.sort_by_key(|cases| cases.start);
+        known.insert(group.cases.clone(), group.requires.clone());
+        inherit_requirements(group);
+    }
+}
