@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use super::{Archive, Member, MemberKind};
+use super::{Archive, ArchiveMember, MemberKind};
 use crate::model::{ByteSize, Error, Result};
 use crate::text;
 
@@ -25,7 +25,7 @@ fn unpack(zip: &Path, into: &Path) -> Result<()> {
         return Err(Error::input(format!("an archive may unpack to {MAX_TOTAL} at most")));
     }
     members.retain(|m| !m.parts().any(|part| part == "__MACOSX" || part.starts_with("._")));
-    let destination = |member: &Member| into.join(member.parts().collect::<PathBuf>());
+    let destination = |member: &ArchiveMember| into.join(member.parts().collect::<PathBuf>());
     for member in &members {
         let written = write(&mut archive, member, &destination(member));
         written.map_err(|error| about(member, &error.cause))?;
@@ -38,14 +38,14 @@ fn unpack(zip: &Path, into: &Path) -> Result<()> {
     }
     let root = into.canonicalize().map_err(Error::reading(into))?;
     let stays =
-        |link: &Member| destination(link).canonicalize().is_ok_and(|t| t.starts_with(&root));
+        |link: &ArchiveMember| destination(link).canonicalize().is_ok_and(|t| t.starts_with(&root));
     match links().find(|link| !stays(link)) {
         Some(link) => Err(about(link, "is a link to something that is not in the archive")),
         None => Ok(()),
     }
 }
 
-fn write(archive: &mut Archive, member: &Member, path: &Path) -> Result<()> {
+fn write(archive: &mut Archive, member: &ArchiveMember, path: &Path) -> Result<()> {
     let folder = if member.kind == MemberKind::Folder { Some(path) } else { path.parent() };
     folder.map_or(Ok(()), fs::create_dir_all).map_err(Error::writing(path))?;
     if member.kind != MemberKind::File {
@@ -56,7 +56,7 @@ fn write(archive: &mut Archive, member: &Member, path: &Path) -> Result<()> {
     archive.copy(member, &mut file.map_err(Error::writing(path))?)
 }
 
-fn about(member: &Member, cause: &str) -> Error {
+fn about(member: &ArchiveMember, cause: &str) -> Error {
     Error::input(format!("`{}` {cause}", text::printable_line(&member.name)))
 }
 

@@ -26,7 +26,7 @@ impl<T: Read + Seek> ReadAndSeek for T {}
 pub struct Archive(ZipArchive<Box<dyn ReadAndSeek>>);
 
 #[derive(Debug)]
-pub struct Member {
+pub struct ArchiveMember {
     pub index: usize,
     /// In composed Unicode, with `/` between its parts.
     pub name: String,
@@ -45,7 +45,7 @@ pub enum MemberKind {
     Link,
 }
 
-impl Member {
+impl ArchiveMember {
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.name.split('/').filter(|part| !matches!(*part, "" | "."))
     }
@@ -79,7 +79,7 @@ impl Archive {
         Ok(Self(zip))
     }
 
-    pub fn members(&self) -> Result<Vec<Member>> {
+    pub fn members(&self) -> Result<Vec<ArchiveMember>> {
         let legacy = self.legacy_encoding();
         let member = |index| {
             let entry = self.0.by_index_data(index).map_err(unreadable)?;
@@ -95,7 +95,7 @@ impl Archive {
                 (false, false) => MemberKind::File,
             };
             let time = entry.last_modified();
-            Ok(Member {
+            Ok(ArchiveMember {
                 index,
                 name,
                 kind,
@@ -115,25 +115,25 @@ impl Archive {
     }
 
     /// The whole of a member. The caller has found its `size` acceptable.
-    pub fn read(&mut self, member: &Member) -> Result<Vec<u8>> {
+    pub fn read(&mut self, member: &ArchiveMember) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.copy(member, &mut bytes)?;
         Ok(bytes)
     }
 
     /// The first `count` bytes of a member.
-    pub fn read_start(&mut self, member: &Member, count: u64) -> Result<Vec<u8>> {
+    pub fn read_start(&mut self, member: &ArchiveMember, count: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let entry = self.0.by_index(member.index).map_err(unreadable)?;
         entry.take(count).read_to_end(&mut bytes).map_err(cannot_unpack)?;
         Ok(bytes)
     }
 
-    pub fn link_target(&mut self, member: &Member) -> Result<String> {
+    pub fn link_target(&mut self, member: &ArchiveMember) -> Result<String> {
         Ok(text::decode(&self.read_start(member, MAX_LINK_BYTES)?).nfc().collect())
     }
 
-    fn copy(&mut self, member: &Member, to: &mut impl Write) -> Result<()> {
+    fn copy(&mut self, member: &ArchiveMember, to: &mut impl Write) -> Result<()> {
         let entry = self.0.by_index(member.index).map_err(unreadable)?;
         let copied = std::io::copy(&mut entry.take(member.size.saturating_add(1)), to);
         if copied.map_err(cannot_unpack)? != member.size {

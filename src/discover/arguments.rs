@@ -35,7 +35,9 @@ impl Setting {
             shown = joined(&shown, &name);
             match part {
                 Component::Normal(_) => names.push((name, typed.is_relative())),
-                _ => drop(names.pop()),
+                _ => {
+                    names.pop();
+                }
             }
         }
         let name = composed(&names.last().map_or_else(
@@ -79,7 +81,9 @@ pub fn read(paths: &[PathBuf], closed: &[PathBuf], matcher: &Matcher) -> Result<
             Folder { name: setting.name.clone(), path: setting.shown.clone(), ..Folder::default() };
         let mut siblings = Siblings { parent: folder, setting, settings: Vec::new() };
         let is_alone = paths.len() == 1;
-        paths.into_iter().try_for_each(|path| siblings.add(path, closed, matcher, is_alone))?;
+        for path in paths {
+            siblings.add(path, closed, matcher, is_alone)?;
+        }
         Ok(siblings)
     };
     by_parent.into_iter().map(read_group).collect()

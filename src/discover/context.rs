@@ -34,7 +34,9 @@ impl<'a> Context<'a> {
                 matcher.add(&entry.id, &entry.aliases);
             }
         }
-        forced.iter().for_each(|suite| matcher.add(&suite.id, &suite.aliases));
+        for suite in forced {
+            matcher.add(&suite.id, &suite.aliases);
+        }
         let known = catalog.entries().iter().map(|entry| &entry.origin);
         let real_path = |origin: &Origin| match origin {
             Origin::Folder(path) | Origin::Archive(path) => path.canonicalize().ok(),
@@ -63,7 +65,10 @@ impl<'a> Context<'a> {
             context.suite_paths.extend(real_path(&suite.origin));
         }
         if let [id] = &config.assignment.weights.keys().collect::<Vec<_>>()[..] {
-            context.assigned = Some(context.load(id)?).filter(|_| forced.is_empty());
+            let suite = context.load(id)?;
+            if forced.is_empty() {
+                context.assigned = Some(suite);
+            }
         }
         Ok(context)
     }
@@ -91,9 +96,11 @@ impl<'a> Context<'a> {
         if let Some(suite) = self.forced.iter().find(|suite| suite.id == name) {
             return Ok(suite.clone());
         }
-        let folder =
-            (!self.knows(name)).then(|| self.config.root.join(name)).filter(|f| f.exists());
-        self.catalog.load(folder.as_ref().and_then(|folder| folder.to_str()).unwrap_or(name))
+        let folder = self.config.root.join(name);
+        match folder.to_str() {
+            Some(path) if !self.knows(name) && folder.exists() => self.catalog.load(path),
+            _ => self.catalog.load(name),
+        }
     }
 
     /// The suite for a program whose path names none.

@@ -76,7 +76,9 @@ pub fn unpack(file: &File, budget: &mut Budget) -> Result<Folder, String> {
 pub fn items(unit: &Unit, budget: &mut Budget) -> Result<Vec<Item>, String> {
     let most = if unit.student.is_some() { MAX_STUDENT_FILES } else { MAX_FILES };
     let mut lister = Lister { unit, budget, most, items: Vec::new(), ignores: Vec::new() };
-    if let Some(disk) = unit.folder.disk.as_deref().filter(|_| unit.trusted) {
+    if unit.trusted
+        && let Some(disk) = &unit.folder.disk
+    {
         lister.ignores = outer_ignores(disk);
     }
     lister.add(&unit.folder, "", 0, None)?;
@@ -113,11 +115,9 @@ impl Lister<'_> {
         if self.unit.trusted && !self.unit.named {
             let patterns = folder.file(".gitignore").and_then(|file| patterns_in(&file.content));
             let strip = if at.is_empty() { 0 } else { at.len() + 1 };
-            self.ignores.extend(patterns.map(|patterns| Ignore {
-                patterns,
-                strip,
-                prefix: String::new(),
-            }));
+            if let Some(patterns) = patterns {
+                self.ignores.push(Ignore { patterns, strip, prefix: String::new() });
+            }
         }
         let item_of = |unit: &Unit, name: &str, path: &String, content| Item {
             path: path.clone(),
@@ -175,8 +175,10 @@ impl Lister<'_> {
             Some(item.content.clone())
         } else if is_other_archive(item.name()) && (self.unit.named || !self.unit.trusted) {
             Some(Content::refused("only zip archives are opened"))
+        } else if self.unit.named {
+            None
         } else {
-            file_clutter(item.name()).filter(|_| !self.unit.named).map(Content::ignored)
+            file_clutter(item.name()).map(Content::ignored)
         }
     }
 
@@ -237,9 +239,11 @@ fn follow_links(items: &mut [Item], is_trusted: bool) {
     let (mut on_disk, mut in_archive) = (HashMap::new(), HashMap::new());
     for item in items.iter().filter(|item| !is_link(item)) {
         match &item.content {
-            Content::Disk(path) => drop(on_disk.insert(path.clone(), item.content.clone())),
+            Content::Disk(path) => {
+                on_disk.insert(path.clone(), item.content.clone());
+            }
             Content::Member(..) => {
-                drop(in_archive.insert(item.place.clone(), item.content.clone()))
+                in_archive.insert(item.place.clone(), item.content.clone());
             }
             Content::DiskLink(_) | Content::Skipped(..) => {}
         }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Context;
 use super::arguments::{Setting, Siblings};
-use super::census::{Census, is_class_name, is_packed, owner_name};
+use super::context::Context;
 use super::file_kinds::{file_clutter, is_zip, stem};
 use super::inventory::{Budget, unpack};
+use super::layout_detector::{LayoutDetector, is_class_name, is_packed, owner_name};
 use super::sites::{self, Upload};
 use super::tree::{Content, File, Folder};
 use crate::config::Layout;
@@ -35,7 +35,7 @@ pub struct Unit {
 pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
     let Siblings { mut parent, setting, settings } = siblings;
     let mut splitter =
-        Splitter { census: Census { context, setting: &setting }, units: Vec::new() };
+        Splitter { detector: LayoutDetector { context, setting: &setting }, units: Vec::new() };
     let names = setting.names.clone();
     let layout = context.config.layout;
     if layout != Layout::Repository {
@@ -60,7 +60,7 @@ pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
     }
     let mut units = splitter.units;
     for (folder, setting) in folders.into_iter().zip(&settings) {
-        let mut splitter = Splitter { census: Census { context, setting }, units };
+        let mut splitter = Splitter { detector: LayoutDetector { context, setting }, units };
         splitter.split(folder, setting.names.clone());
         units = splitter.units;
     }
@@ -86,14 +86,14 @@ fn with_name(names: &[String], name: &str) -> Vec<String> {
 }
 
 struct Splitter<'a> {
-    census: Census<'a>,
+    detector: LayoutDetector<'a>,
     units: Vec<Unit>,
 }
 
 impl Splitter<'_> {
     /// `names` ends with the folder's own.
     fn split(&mut self, mut folder: Folder, mut names: Vec<String>) {
-        let layout = self.census.context.config.layout;
+        let layout = self.detector.context.config.layout;
         if layout == Layout::Repository {
             self.add_ownerless(folder, names);
             return;
@@ -112,7 +112,7 @@ impl Splitter<'_> {
             .partition(|child| holds_download(child, DOWNLOAD_DEPTH));
         folder.folders = others;
         // In a class of folders, one student must not pose as others by using a site's names.
-        if !downloads.is_empty() && downloads.len() > self.census.votes(&folder).students {
+        if !downloads.is_empty() && downloads.len() > self.detector.votes(&folder).students {
             return self.split_each(downloads, folder, names);
         }
         folder.folders.extend(downloads);
@@ -139,21 +139,21 @@ impl Splitter<'_> {
 
     fn is_own_repository(&self, folder: &Folder) -> bool {
         folder.is_clone
-            && !self.census.context.expects_class()
+            && !self.detector.context.expects_class()
             && !folder.folders.iter().any(|child| child.is_clone)
     }
 
     /// `students/` beside the instructor's own files, or `2240/` with a folder for each student.
     fn is_inner_class(&self, child: &Folder, in_own_repository: bool) -> bool {
-        let is_problem = || self.census.context.matcher.of_name(&child.name).is_some();
+        let is_problem = || self.detector.context.matcher.of_name(&child.name).is_some();
         child.folders.len() >= 2
             && (is_class_name(&child.name) || (!in_own_repository && is_problem()))
             && self.holds_students(child, 2)
     }
 
     fn is_class(&self, folder: &Folder) -> bool {
-        let is_declared = self.census.context.config.layout == Layout::Class;
-        is_declared || (!self.is_own_repository(folder) && self.census.votes(folder).is_class())
+        let is_declared = self.detector.context.config.layout == Layout::Class;
+        is_declared || (!self.is_own_repository(folder) && self.detector.votes(folder).is_class())
     }
 
     /// Whether several arguments are students, rather than classes or parts of a repository.
@@ -161,14 +161,14 @@ impl Splitter<'_> {
         let is_whole_class = |folder: &&Folder| {
             holds_download(folder, DOWNLOAD_DEPTH) || self.holds_students(folder, 2)
         };
-        self.census.context.config.layout != Layout::Student
+        self.detector.context.config.layout != Layout::Student
             && parent.folders.len() >= 2
             && parent.folders.iter().filter(is_whole_class).count() * 2 < parent.folders.len()
             && self.is_class(parent)
     }
 
     fn holds_students(&self, folder: &Folder, at_least: usize) -> bool {
-        let votes = self.census.votes(folder);
+        let votes = self.detector.votes(folder);
         let is_enough = votes.is_class() && votes.students >= at_least;
         is_enough || self.wrapped_class(folder).is_some()
     }
@@ -176,9 +176,9 @@ impl Splitter<'_> {
     /// The one folder that everything is in, when that is a class and not a student.
     fn wrapped_class(&self, folder: &Folder) -> Option<usize> {
         let mut with_programs =
-            (0..folder.folders.len()).filter(|&at| self.census.has_programs(&folder.folders[at]));
+            (0..folder.folders.len()).filter(|&at| self.detector.has_programs(&folder.folders[at]));
         let (Some(at), None) = (with_programs.next(), with_programs.next()) else { return None };
-        if folder.files.iter().any(|file| self.census.is_source(file) || is_packed(file)) {
+        if folder.files.iter().any(|file| self.detector.is_source(file) || is_packed(file)) {
             return None;
         }
         let inner = &folder.folders[at];
@@ -193,14 +193,15 @@ impl Splitter<'_> {
     }
 
     fn split_class(&mut self, mut folder: Folder, names: Vec<String>) {
-        let prefix = self.census.assignment_prefix(&folder).to_owned();
+        let prefix = self.detector.assignment_prefix(&folder).to_owned();
         let around = with_name(&names, &prefix);
         let student = |name: &str| {
             let name = owner_name(name.strip_prefix(&prefix).unwrap_or(name));
             Some(Upload::new(name, None, Site::Folder, "").student)
         };
         let children = std::mem::take(&mut folder.folders).into_iter();
-        for child in children.filter(|child| !self.census.is_furniture(child)).collect::<Vec<_>>() {
+        for child in children.filter(|child| !self.detector.is_furniture(child)).collect::<Vec<_>>()
+        {
             let student = student(&child.name);
             self.add(child, around.clone(), student);
         }
@@ -250,14 +251,17 @@ impl Splitter<'_> {
                 Unit { stamp: upload.stamp.clone(), ..unit }
             });
             unit.late |= upload.late;
-            unit.sequence.extend(upload.sequence.map(|order| (path.clone(), order)));
+            if let Some(order) = upload.sequence {
+                unit.sequence.insert(path.clone(), order);
+            }
             match child {
                 Ok(file)
                     if upload.original.is_empty() && upload.student.site == Site::Blackboard =>
                 {
                     let receipt = file.content.read_start(4096).unwrap_or_default();
-                    let name = sites::name_in_receipt(&receipt, &upload.student.name);
-                    full_names.extend(name.map(|name| (upload.student, name)));
+                    if let Some(name) = sites::name_in_receipt(&receipt, &upload.student.name) {
+                        full_names.insert(upload.student, name);
+                    }
                     let content = Content::ignored("Blackboard's receipt");
                     unit.folder.files.push(File { content, ..file });
                 }
@@ -279,7 +283,7 @@ impl Splitter<'_> {
 
     /// The name that the student gave a file. `hw-1.c` keeps its number if that names the suite.
     fn restored(&self, upload: Upload) -> String {
-        let matcher = &self.census.context.matcher;
+        let matcher = &self.detector.context.matcher;
         let is_renamed = upload.student.site == Site::Canvas && !is_zip(&upload.original);
         let plain = sites::without_upload_counter(&upload.original).filter(|_| is_renamed);
         let same_suite =
@@ -290,7 +294,7 @@ impl Splitter<'_> {
     fn unit(&self, folder: Folder, names: Vec<String>, student: Option<Student>) -> Unit {
         Unit {
             folder,
-            setting: self.census.setting.clone(),
+            setting: self.detector.setting.clone(),
             names,
             student,
             trusted: false,
@@ -308,7 +312,7 @@ impl Splitter<'_> {
     }
 
     fn add_ownerless(&mut self, folder: Folder, names: Vec<String>) -> &mut Unit {
-        let trusted = !self.census.context.expects_class();
+        let trusted = !self.detector.context.expects_class();
         let unit = self.add(folder, names, None);
         unit.trusted = trusted;
         unit

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::slice::from_ref;
 
 use super::file_kinds::{is_among, is_zip, stem};
-use super::words::{OnlineJudge, Word, is_range, numbered_title, online_judge, phrase, words};
+use super::words::{NameWord, OnlineJudge, is_range, numbered_title, online_judge, phrase, words};
 
 const LONGEST_NAME: usize = 12;
 
@@ -34,10 +34,10 @@ impl Matcher {
         for name in std::iter::once(id).chain(aliases.iter().map(String::as_str)) {
             match &words(name)[..] {
                 [] => {}
-                [Word { number: Some(number), .. }] if name == id => {
+                [NameWord { number: Some(number), .. }] if name == id => {
                     self.by_number.insert(*number, id.into());
                 }
-                [Word { number: Some(number), .. }] => {
+                [NameWord { number: Some(number), .. }] => {
                     self.by_number.entry(*number).or_insert_with(|| id.into());
                 }
                 words => {
@@ -114,15 +114,16 @@ impl Matcher {
             Some(OnlineJudge::Other(judge)) => phrase(&words).starts_with(&judge),
             judge => judge.is_some(),
         };
-        let leads =
-            |word: &&Word| is_among(&word.text, LEADS) || online_judge(from_ref(*word)).is_some();
+        let leads = |word: &&NameWord| {
+            is_among(&word.text, LEADS) || online_judge(from_ref(*word)).is_some()
+        };
         let first = words.iter().find(|word| !leads(word));
         first.is_some_and(|word| word.problem_number().is_some())
             || self.by_phrase.contains_key(&phrase(&words))
             || is_judge
     }
 
-    fn numbered(&self, name: &[Word], overruled: bool) -> Vec<&str> {
+    fn numbered(&self, name: &[NameWord], overruled: bool) -> Vec<&str> {
         if overruled {
             return Vec::new();
         }
@@ -139,7 +140,7 @@ impl Matcher {
     }
 
     /// The suites with the longest id or alias that is spelled out in the name.
-    fn named(&self, name: &[Word]) -> Vec<&str> {
+    fn named(&self, name: &[NameWord]) -> Vec<&str> {
         let runs = (1..=self.longest.min(name.len())).flat_map(|length| name.windows(length));
         let found: Vec<_> = runs.filter_map(|r| self.by_phrase.get_key_value(&phrase(r))).collect();
         let is_part = |text: &String| found.iter().any(|(o, _)| *o != text && o.contains(text));
@@ -147,10 +148,10 @@ impl Matcher {
         distinct(whole.flat_map(|(_, ids)| ids.iter().map(String::as_str)).collect())
     }
 
-    fn unknown_number(&self, name: &[Word], is_file: bool) -> Option<u64> {
+    fn unknown_number(&self, name: &[NameWord], is_file: bool) -> Option<u64> {
         let may_be_year =
             |number: &u64| (2010..2040).contains(number) && !(is_file && name.len() == 1);
-        let mut numbers = name.iter().filter_map(Word::problem_number);
+        let mut numbers = name.iter().filter_map(NameWord::problem_number);
         numbers.find(|number| !may_be_year(number) && !self.by_number.contains_key(number))
     }
 }

@@ -7,13 +7,13 @@
 mod arguments;
 mod attempts;
 mod candidates;
-mod census;
 mod changes;
 mod context;
 mod file_kinds;
 mod gather;
 mod inventory;
 mod layout;
+mod layout_detector;
 mod marker;
 mod matching;
 mod outline;

@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::file_kinds::{file_clutter, folder_clutter, is_zip};
-use crate::archive::{Archive, Member, MemberKind};
+use crate::archive::{Archive, ArchiveMember, MemberKind};
 use crate::model::SkipKind;
 use crate::runner::interrupt;
 use crate::text;
@@ -43,7 +43,7 @@ pub struct File {
 pub enum Content {
     Disk(PathBuf),
     DiskLink(PathBuf),
-    Member(Rc<RefCell<Archive>>, Rc<Member>),
+    Member(Rc<RefCell<Archive>>, Rc<ArchiveMember>),
     /// With the reason. It may stand for a whole folder.
     Skipped(SkipKind, String),
 }
@@ -198,7 +198,7 @@ impl Folder {
     }
 
     /// Members come sorted, so the folder that one belongs in is the last one, or new.
-    fn insert(&mut self, archive: &Rc<RefCell<Archive>>, member: Rc<Member>) {
+    fn insert(&mut self, archive: &Rc<RefCell<Archive>>, member: Rc<ArchiveMember>) {
         let parts: Vec<&str> = member.parts().collect();
         let escapes = member.escapes();
         let folder_count = match member.kind {

@@ -26,13 +26,13 @@ const WAYS_TO_SORT: &str = "solution solutions sol solved unsolved problem probl
 const ALSO_NAMES: &str = "go ruby";
 
 #[derive(Debug)]
-pub struct Word {
+pub struct NameWord {
     /// In lower case; a number has no leading zeros.
     pub text: String,
     pub number: Option<u64>,
 }
 
-impl Word {
+impl NameWord {
     /// Whether it has the size of a Baekjoon problem's number.
     pub fn problem_number(&self) -> Option<u64> {
         self.number.filter(|number| (1000..100_000).contains(number))
@@ -40,7 +40,7 @@ impl Word {
 }
 
 /// Splits at punctuation, and where digits, capitals or another script begin.
-pub fn words(name: &str) -> Vec<Word> {
+pub fn words(name: &str) -> Vec<NameWord> {
     #[derive(Clone, Copy, PartialEq)]
     enum Class {
         Digit,
@@ -69,14 +69,14 @@ pub fn words(name: &str) -> Vec<Word> {
         previous = class;
     }
     let word = |text: String| match text.parse::<u64>() {
-        Ok(number) => Word { text: number.to_string(), number: Some(number) },
-        Err(_) => Word { text, number: None },
+        Ok(number) => NameWord { text: number.to_string(), number: Some(number) },
+        Err(_) => NameWord { text, number: None },
     };
     texts.into_iter().map(word).collect()
 }
 
 /// Words run together, so that `InhaSuit` and `inha_suit` agree, but not `22_40` and `2240`.
-pub fn phrase(words: &[Word]) -> String {
+pub fn phrase(words: &[NameWord]) -> String {
     let mut text = String::new();
     for word in words {
         if word.number.is_some() && text.ends_with(|c: char| c.is_ascii_digit()) {
@@ -88,7 +88,7 @@ pub fn phrase(words: &[Word]) -> String {
 }
 
 /// The first run of up to three words that is in `list`.
-fn find_phrase(words: &[Word], list: &str) -> Option<String> {
+fn find_phrase(words: &[NameWord], list: &str) -> Option<String> {
     let runs = (1..=3).flat_map(|length| words.windows(length));
     let of_letters = runs.filter(|run| run.iter().all(|word| word.number.is_none()));
     of_letters.map(phrase).find(|text| is_among(text, list))
@@ -101,7 +101,7 @@ pub enum OnlineJudge {
 }
 
 /// The judge that a name speaks of. One that names several may well hold Baekjoon's problems.
-pub fn online_judge(words: &[Word]) -> Option<OnlineJudge> {
+pub fn online_judge(words: &[NameWord]) -> Option<OnlineJudge> {
     let home = find_phrase(words, BAEKJOON).map(|_| OnlineJudge::Baekjoon);
     home.or_else(|| find_phrase(words, OTHER_JUDGES).map(OnlineJudge::Other))
 }
@@ -128,7 +128,7 @@ pub fn is_range(name: &str) -> bool {
     // Titles hold a lone x too: `1322_X와_K`, `2133_3x3`.
     let ends_in_wildcard =
         name.strip_suffix(['x', 'X']).is_some_and(|rest| rest.ends_with(char::is_numeric));
-    let is_open_ended = |pair: &[Word]| {
+    let is_open_ended = |pair: &[NameWord]| {
         let rest = pair[1].text.as_str();
         let is_wild = rest.bytes().all(|b| b == b'x') && (rest.len() > 1 || ends_in_wildcard);
         pair[0].number.is_some() && (is_wild || rest == "번대")
@@ -152,7 +152,7 @@ pub fn number_in(path: &str) -> Option<u64> {
     names.find_map(|name| match numbered_title(name) {
         Some((number, _)) => Some(number),
         None if is_range(name) => None,
-        None => words(name).iter().find_map(Word::problem_number),
+        None => words(name).iter().find_map(NameWord::problem_number),
     })
 }
 

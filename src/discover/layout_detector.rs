@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::Context;
 use super::arguments::Setting;
+use super::context::Context;
 use super::file_kinds::{file_clutter, is_among, is_document, is_other_archive, is_zip, stem};
 use super::matching::Match;
 use super::sites;
@@ -29,7 +29,7 @@ impl Votes {
 }
 
 /// What a folder looks like.
-enum Look {
+enum FolderKind {
     Student,
     Unclear,
     /// Like part of a repository by what it holds, which a student could arrange.
@@ -45,7 +45,7 @@ struct Tally {
     unknown: HashSet<u64>,
 }
 
-pub struct Census<'a> {
+pub struct LayoutDetector<'a> {
     pub context: &'a Context<'a>,
     pub setting: &'a Setting,
 }
@@ -69,7 +69,7 @@ pub fn is_packed(file: &File) -> bool {
     (is_zip(&file.name) || is_other_archive(&file.name)) && file_clutter(&file.name).is_none()
 }
 
-impl Census<'_> {
+impl LayoutDetector<'_> {
     pub fn votes(&self, folder: &Folder) -> Votes {
         let prefix = self.assignment_prefix(folder);
         let is_called_class = is_class_name(&folder.name);
@@ -78,12 +78,16 @@ impl Census<'_> {
         let mut votes = Votes::default();
         for child in folder.folders.iter().filter(|child| !self.is_furniture(child)) {
             let name = owner_name(child.name.strip_prefix(prefix).unwrap_or(&child.name));
-            match self.look(child, name, !prefix.is_empty()) {
-                Look::Student => votes.students += 1,
-                Look::Unclear | Look::Collection if is_called_class => votes.students += 1,
-                Look::Unclear if is_for_problem && self.has_programs(child) => votes.students += 1,
-                Look::Unclear => {}
-                Look::Collection | Look::Category => votes.repository += 1,
+            match self.kind_of(child, name, !prefix.is_empty()) {
+                FolderKind::Student => votes.students += 1,
+                FolderKind::Unclear | FolderKind::Collection if is_called_class => {
+                    votes.students += 1
+                }
+                FolderKind::Unclear if is_for_problem && self.has_programs(child) => {
+                    votes.students += 1
+                }
+                FolderKind::Unclear => {}
+                FolderKind::Collection | FolderKind::Category => votes.repository += 1,
             }
         }
         let is_owned = |file: &&File| {
@@ -132,18 +136,18 @@ impl Census<'_> {
         prefixes.into_iter().filter(names_work).max_by_key(|p| p.len()).unwrap_or_default()
     }
 
-    fn look(&self, folder: &Folder, name: &str, has_prefix: bool) -> Look {
+    fn kind_of(&self, folder: &Folder, name: &str, has_prefix: bool) -> FolderKind {
         let matcher = &self.context.matcher;
         let has_child = |name| folder.folders.iter().any(|child| child.name == name);
         let is_suite = folder.is_marked_as_suite() && has_child("submissions");
         if folder.is_clone {
-            return Look::Student;
+            return FolderKind::Student;
         } else if is_category(name) || holds_a_class(name) || matcher.of_name(name).is_some() {
-            return Look::Category;
+            return FolderKind::Category;
         } else if has_prefix {
-            return Look::Student;
+            return FolderKind::Student;
         } else if is_language_or_name(name) {
-            return Look::Unclear;
+            return FolderKind::Unclear;
         }
         let mut tally = Tally::default();
         self.count(folder, &mut Vec::new(), &mut tally);
@@ -157,13 +161,13 @@ impl Census<'_> {
         let is_large = tally.programs > MOST_PROGRAMS || known + unknown > MOST_PROBLEMS;
         let is_mostly_unknown = unknown > known + 2 && !has_default;
         if is_suite || is_large || is_mostly_unknown || tally.known.iter().any(is_range_of) {
-            Look::Collection
+            FolderKind::Collection
         } else if known > 0 || has_default {
-            Look::Student
+            FolderKind::Student
         } else if words(name).iter().any(|word| word.problem_number().is_some()) {
-            Look::Category
+            FolderKind::Category
         } else {
-            Look::Unclear
+            FolderKind::Unclear
         }
     }
 
@@ -180,9 +184,13 @@ impl Census<'_> {
             }
             let ruled = self.context.rules.directions(self.setting, &file.path).suite;
             match self.context.matcher.find(&file.name, above.iter().rev().copied(), true) {
-                Match::Suite { id, .. } => drop(tally.known.insert(id)),
+                Match::Suite { id, .. } => {
+                    tally.known.insert(id);
+                }
                 _ if ruled.is_some() => tally.known.extend(ruled),
-                Match::Unknown(number) => drop(tally.unknown.insert(number)),
+                Match::Unknown(number) => {
+                    tally.unknown.insert(number);
+                }
                 _ => {}
             }
         }
