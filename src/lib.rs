@@ -4,18 +4,20 @@
 compile_error!("grader's sandbox needs Linux on x86-64 or aarch64; use WSL2, a container or a VM.");
 
 mod archive;
+mod build;
 mod cache;
 mod cli;
 mod compare;
 mod config;
 mod discover;
+mod exec;
 mod generate;
-
 mod grade;
 mod gradebook;
 mod judge;
 mod language;
 mod model;
+mod program;
 mod reference;
 mod report;
 mod runner;
@@ -23,7 +25,6 @@ mod score;
 mod stress;
 mod suite;
 mod text;
-
 mod verify;
 
 pub use cli::main;

@@ -1,6 +1,6 @@
 //! `grader clean`.
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::CacheArgs;
 use crate::model::{Error, Result};
 use crate::{cache, report, text};

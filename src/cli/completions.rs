@@ -1,9 +1,8 @@
 //! `grader completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Exit};
+use super::exit::Exit;
 use crate::report;
 
 #[derive(Debug, clap::Args)]
@@ -12,9 +11,9 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn completions(args: &CompletionsArgs) -> Exit {
+pub fn completions(args: &CompletionsArgs, mut command: clap::Command) -> Exit {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "grader", &mut script);
+    clap_complete::generate(args.shell, &mut command, "grader", &mut script);
     report::print(&String::from_utf8_lossy(&script));
     Exit::Success
 }

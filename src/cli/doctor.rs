@@ -1,10 +1,11 @@
 //! `grader doctor`.
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::{SandboxArg, catch_interrupts};
 use crate::cache::Cache;
 use crate::config::Config;
-use crate::judge::{Judge, Lane};
+use crate::exec::Executor;
+use crate::judge::{Judge, ToolCall, run_tool};
 use crate::language::Language;
 use crate::model::{Blob, Error, Limits, Result, SandboxLevel};
 use crate::report::{self, Cell, ColorChoice, Style, Table};
@@ -47,9 +48,13 @@ pub fn doctor(args: &DoctorArgs, config: &Config) -> Result<Exit> {
     );
     let languages: Vec<_> =
         config.languages.iter().filter(|language| !language.extensions.is_empty()).collect();
-    let findings = judge.map(judge.jobs(Limits::default().memory), &languages, |lane, language| {
-        judge.toolchain(&language.id).map(|toolchain| (toolchain, greet(lane, language)))
-    });
+    let findings =
+        judge.pool.map(judge.jobs(Limits::default().memory), &languages, |executor, language| {
+            judge
+                .builder
+                .toolchain(&language.id)
+                .map(|toolchain| (toolchain, greet(&judge, executor, language)))
+        });
     let (mut table, mut remarks, mut exit) = (Table::default(), String::new(), Exit::Success);
     for (language, finding) in languages.iter().zip(findings) {
         let cells = match finding {
@@ -74,12 +79,12 @@ pub fn doctor(args: &DoctorArgs, config: &Config) -> Result<Exit> {
     Ok(exit)
 }
 
-fn greet(lane: &mut Lane, language: &Language) -> Result<&'static str> {
+fn greet(judge: &Judge, executor: &mut Executor, language: &Language) -> Result<&'static str> {
     if language.hello.is_empty() {
         return Ok("untried");
     }
-    let hello = lane.build_hello(&*lane.judge.toolchain(&language.id)?)?;
-    let run = lane.run_tool(&hello, &[], &Blob::memory([]), Limits::default())?;
+    let hello = judge.builder.build_hello(executor, &*judge.builder.toolchain(&language.id)?)?;
+    let run = run_tool(executor, &hello, ToolCall::on_input(&Blob::memory([]), Limits::default()))?;
     let failure = match run.failure {
         None if run.output.blob().read()?.trim_ascii() == b"hello" => return Ok("works"),
         failure => failure.unwrap_or("did not print `hello`".into()),

@@ -1,12 +1,14 @@
 //! `grader gen`.
 
 use std::io::Read;
+use std::sync::Arc;
 
+use super::exit::{Exit, complain};
 use super::options::JudgeArgs;
 use super::selection::chosen_suites;
-use super::{Exit, complain};
 use crate::config::Config;
-use crate::generate::{self, Change, Lock, Plan, Toolbox};
+use crate::generate::{self, Change, FolderLock, GenerationPlan, SuiteTools};
+use crate::grade::prepare_without_answers;
 use crate::judge::Judge;
 use crate::model::{Blob, ByteSize, Error, Origin, Result, Suite};
 use crate::report::{self, Cell, ColorChoice, Progress, Style, Table, Tone, counted};
@@ -32,7 +34,10 @@ pub fn generate(args: &GenArgs, config: &Config) -> Result<Exit> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     let names = chosen_suites(&args.suites, &catalog);
-    let suites = names.iter().map(|name| catalog.load_draft(name)).collect::<Result<Vec<_>>>()?;
+    let suites = names
+        .iter()
+        .map(|name| catalog.load_draft(name).map(Arc::new))
+        .collect::<Result<Vec<_>>>()?;
     args.judge.with_judge(sandbox, config, &catalog, &[], |judge| {
         let suites = suites.iter().take_while(|_| !interrupt::is_requested());
         let exits = suites.map(|suite| {
@@ -45,7 +50,7 @@ pub fn generate(args: &GenArgs, config: &Config) -> Result<Exit> {
     })
 }
 
-fn regenerate(judge: &Judge, suite: &Suite, args: &GenArgs) -> Result<Exit> {
+fn regenerate(judge: &Judge, suite: &Arc<Suite>, args: &GenArgs) -> Result<Exit> {
     let id = text::printable_line(&suite.id);
     if suite.answering_reference().is_none() && suite.generators.is_empty() {
         if args.suites.is_empty() || !suite.needs_answers() {
@@ -58,7 +63,7 @@ fn regenerate(judge: &Judge, suite: &Suite, args: &GenArgs) -> Result<Exit> {
     }
     let lock = match &suite.origin {
         _ if args.check => None,
-        Origin::Folder(folder) => Some(Lock::take(folder)?),
+        Origin::Folder(folder) => Some(FolderLock::take(folder)?),
         Origin::Archive(_) => {
             return Err(Error::input("a zip cannot be rewritten").with_remedy("unpack it first"));
         }
@@ -67,8 +72,9 @@ fn regenerate(judge: &Judge, suite: &Suite, args: &GenArgs) -> Result<Exit> {
                 .with_remedy("try --check"));
         }
     };
-    let (tools, progress) = (Toolbox::build(judge, suite)?, Progress::new());
-    let plan = generate::plan(judge, suite, &tools, &|event| progress.handle(event))?;
+    let prepared = prepare_without_answers(judge, suite);
+    let (tools, progress) = (SuiteTools::build(&prepared)?, Progress::new());
+    let plan = generate::plan(&tools, &|event| progress.handle(event))?;
     suite.warnings.iter().chain(&plan.warnings).for_each(|warning| report::warn(warning));
     if !plan.invalid.is_empty() {
         return Err(Error::input(plan.invalid.join("\n")));
@@ -79,7 +85,9 @@ fn regenerate(judge: &Judge, suite: &Suite, args: &GenArgs) -> Result<Exit> {
     }
     // Listed first, while the old contents can still be read.
     let listing = listing(&plan);
-    lock.iter().try_for_each(|lock| generate::commit(&plan, lock))?;
+    if let Some(lock) = &lock {
+        generate::commit(&plan, lock)?;
+    }
     let (cases, files) = (counted(plan.cases, "case"), counted(plan.changes.len(), "file"));
     let (state, exit) = match (plan.changes.is_empty(), args.check) {
         (true, _) => ("up to date".into(), Exit::Success),
@@ -90,7 +98,7 @@ fn regenerate(judge: &Judge, suite: &Suite, args: &GenArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-fn listing(plan: &Plan) -> String {
+fn listing(plan: &GenerationPlan) -> String {
     let mut table = Table::default();
     for Change { file, old, new, .. } in &plan.changes {
         let (action, tone, values) = match (old, new) {

@@ -1,6 +1,6 @@
 //! `grader list`.
 
-use super::{Exit, complain};
+use super::exit::{Exit, complain};
 use crate::config::Config;
 use crate::model::{Origin, Result, Seconds};
 use crate::report::{self, Cell, ColorChoice, Style, Table};

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Exit};
+use super::exit::Exit;
 use crate::model::{Error, Result};
 use crate::report;
 
@@ -16,15 +15,15 @@ pub struct ManualArgs {
     folder: Option<PathBuf>,
 }
 
-pub fn manual(args: &ManualArgs) -> Result<Exit> {
+pub fn manual(args: &ManualArgs, command: clap::Command) -> Result<Exit> {
     if let Some(folder) = &args.folder {
         let written = std::fs::create_dir_all(folder);
         written
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+            .and_then(|()| clap_mangen::generate_to(command, folder))
             .map_err(Error::writing(folder))?;
     } else {
         let mut page = Vec::new();
-        let rendered = Man::new(Cli::command().disable_help_subcommand(true)).render(&mut page);
+        let rendered = Man::new(command.disable_help_subcommand(true)).render(&mut page);
         rendered.map_err(Error::writing(Path::new("-")))?;
         report::print(&String::from_utf8_lossy(&page));
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::exit::Exit;
 use super::outputs::OutputArgs;
 use crate::gradebook::merge::{self, StoredReport};
 use crate::model::{Error, Result};
@@ -26,5 +26,5 @@ pub fn merge(args: &MergeArgs) -> Result<Exit> {
     if !report.complete {
         return Err(Error::input("the report is incomplete").in_file(&args.reports[0]));
     }
-    Ok(super::run::exit_for(&report, args.exit_zero))
+    Ok(super::exit::exit_for(&report, args.exit_zero))
 }

@@ -1,6 +1,6 @@
 //! `grader new`.
 
-use super::Exit;
+use super::exit::Exit;
 use crate::config::Config;
 use crate::model::{Error, Result};
 use crate::{report, suite, text};

@@ -123,7 +123,9 @@ impl JudgeArgs {
         if !interrupt::is_requested() {
             judge.cache.trim();
         }
-        judge.cache.warning().inspect(|warning| report::warn(warning));
+        if let Some(warning) = judge.cache.warning() {
+            report::warn(&warning);
+        }
         outcome
     }
 }

@@ -2,13 +2,16 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::JudgeArgs;
 use crate::config::Config;
+use crate::grade::prepare_without_answers;
+use crate::judge::{ToolCall, run_tool};
 use crate::model::{Blob, Error, Result, Tool};
+use crate::reference;
 use crate::report::{self, Destination};
-use crate::{judge, reference};
 
 const STDIN: &str = "standard input";
 
@@ -22,7 +25,7 @@ pub struct SolveArgs {
 
 pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
     let catalog = args.judge.catalog(config)?;
-    let suite = catalog.load_draft(&args.suite)?;
+    let suite = Arc::new(catalog.load_draft(&args.suite)?);
     let Some(solver) = &suite.reference else {
         let error = Error::input(format!("suite {} has no reference solver", suite.id));
         return Err(error.with_remedy("name one with `reference` in its suite.toml"));
@@ -37,15 +40,14 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
         }
         Tool::Program(program) => {
             args.judge.with_judge(args.judge.start_sandbox()?, config, &catalog, &[], |judge| {
-                let (mut lane, input) =
-                    (judge.lane(), judge.clean(&Blob::memory(input), suite.normalize)?);
-                let executable = lane.build_tool(program, "reference")?;
-                let run = lane.run_tool(
-                    &executable,
-                    &[],
-                    input.blob(),
-                    judge::limits_for(&suite, &program.language),
-                )?;
+                let (prepared, mut executor) =
+                    (prepare_without_answers(judge, &suite), judge.pool.executor());
+                let (staged, input) =
+                    (prepared.stage_reference(program)?, prepared.clean(&Blob::memory(input))?);
+                let executable = judge.builder.build_tool(&mut executor, &staged, "reference")?;
+                let call =
+                    ToolCall::on_input(&input.blob, prepared.stated_limits(&program.language));
+                let run = run_tool(&mut executor, &executable, call)?;
                 if let Some(failure) = run.failure {
                     let stderr = run
                         .stderr

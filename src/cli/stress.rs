@@ -6,17 +6,15 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::{JudgeArgs, above_zero};
 use super::run::nothing_found;
 use crate::config::Config;
 use crate::discover::{self, Discovery};
-use crate::model::{
-    ErrorKind, REPORT_FORMAT, Result, SearchReport, Seconds, SkipKind, Skipped, Submission,
-};
+use crate::model::{REPORT_FORMAT, Result, SearchReport, Seconds, SkipKind, Skipped, Submission};
 use crate::report::{self, ColorChoice, Destination, Progress, Style};
 use crate::runner::interrupt;
-use crate::stress::{self, Plan, Searched};
+use crate::stress::{self, Searched, StressOptions};
 
 #[derive(Debug, clap::Args)]
 pub struct StressArgs {
@@ -69,7 +67,7 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
     let least = if refused.is_empty() { Exit::Success } else { Exit::Failure };
     let submissions = searchable(submissions, &mut skipped)?;
 
-    let plan = Plan {
+    let options = StressOptions {
         time: args.seconds.0,
         attempts: args.inputs.map_or(u64::MAX, u64::from),
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
@@ -78,20 +76,23 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
     let private: Vec<_> = args.paths.iter().chain(&args.json).cloned().collect();
     args.judge.with_judge(sandbox, config, &catalog, &private, |judge| {
         let progress = Progress::new();
-        let searched = stress::stress(judge, &submissions, plan, &|event| progress.handle(event))?;
+        let searched =
+            stress::stress(judge, &submissions, options, &|event| progress.handle(event))?;
         let exit = searched.iter().map(exit_for).fold(least, Exit::max);
         let report = SearchReport {
             format: REPORT_FORMAT,
             complete: !interrupt::is_requested(),
-            sandbox: judge.sandbox.level(),
-            seed: plan.seed,
+            sandbox: judge.sandbox().level(),
+            seed: options.seed,
             results: searched.into_iter().map(|searched| searched.result).collect(),
             skipped,
         };
         if json != Some(Destination::Stdout) {
             report::print(&report::search::text(&report, Style::of(std::io::stdout(), args.color)));
         }
-        json.iter().try_for_each(|json| json.write(|out| report::json::write(out, &report)))?;
+        if let Some(json) = &json {
+            json.write(|out| report::json::write(out, &report))?;
+        }
         Ok(if exit == Exit::Failure && args.exit_zero { Exit::Success } else { exit })
     })
 }
@@ -126,9 +127,7 @@ fn searchable(submissions: Vec<Submission>, skipped: &mut Vec<Skipped>) -> Resul
 
 fn exit_for(Searched { result, fault }: &Searched) -> Exit {
     match fault {
-        Some(ErrorKind::Input) => Exit::BadInput,
-        Some(ErrorKind::Judge) => Exit::NotJudged,
-        Some(ErrorKind::Interrupted) => Exit::Interrupted,
+        Some(kind) => Exit::of_error(*kind),
         None if result.found.is_some() || result.error.is_some() => Exit::Failure,
         None => Exit::Success,
     }

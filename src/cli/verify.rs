@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::exit::{Exit, complain};
 use super::options::JudgeArgs;
 use super::selection::chosen_suites;
-use super::{Exit, complain};
 use crate::config::Config;
 use crate::model::{Result, Seconds, Suite, Verdict};
 use crate::report::{self, Cell, ColorChoice, Progress, Style, Table, Tone, counted};
 use crate::runner::interrupt;
 use crate::text;
-use crate::verify::{self, Trial, Verification};
+use crate::verify::{self, CheckedSolution, Verification};
 
 /// Past this many cases, those that catch the same solutions share a row.
 const LISTED_CASES: usize = 100;
@@ -68,9 +68,10 @@ fn render(suite: &Suite, found: &Verification, style: Style) -> String {
     let title = suite.title.iter().map(|title| format!(" ({})", text::printable_line(title)));
     let heading =
         format!("{id}{}: {}", title.collect::<String>(), counted(suite.cases.len(), "case"));
-    let is_wrong =
-        |trial: &&Trial| !trial.is_accepted && trial.result.verdict != Verdict::CompileError;
-    let wrong: Vec<&Trial> = found.trials.iter().filter(is_wrong).collect();
+    let is_wrong = |trial: &&CheckedSolution| {
+        !trial.is_accepted && trial.result.verdict != Verdict::CompileError
+    };
+    let wrong: Vec<&CheckedSolution> = found.trials.iter().filter(is_wrong).collect();
     let findings = [
         listed(
             "ok",
@@ -119,14 +120,14 @@ fn margin(found: &Verification) -> Option<String> {
     ))
 }
 
-fn solutions(found: &Verification, wrong: &[&Trial], style: Style) -> String {
+fn solutions(found: &Verification, wrong: &[&CheckedSolution], style: Style) -> String {
     if found.trials.is_empty() {
         return String::new();
     }
     let [number, score, time] = ["#", "Score", "Time"].map(Cell::right);
     let [solution, verdict, first] = ["Solution", "Verdict", "First caught by"].map(Cell::left);
     let mut table = Table::with_header([number, solution, verdict, score, time, first]);
-    for trial @ Trial { result, .. } in &found.trials {
+    for trial @ CheckedSolution { result, .. } in &found.trials {
         let number = wrong.iter().position(|other| other.result.path == result.path);
         let (mark, tone) = if trial.is_as_labelled { ("", Tone::Good) } else { (" !", Tone::Bad) };
         table.push([
@@ -144,7 +145,7 @@ fn solutions(found: &Verification, wrong: &[&Trial], style: Style) -> String {
 }
 
 /// A row for each case, and a column for each wrong solution.
-fn catches(suite: &Suite, wrong: &[&Trial], style: Style) -> String {
+fn catches(suite: &Suite, wrong: &[&CheckedSolution], style: Style) -> String {
     if wrong.is_empty() {
         return String::new();
     }

@@ -1,19 +1,20 @@
 //! `grader run --watch`. It polls, because network and container mounts send no notifications.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
-use super::{Exit, complain, options};
+use super::exit::{Exit, complain};
+use super::options;
 use crate::config::Config;
 use crate::discover;
-use crate::model::{Origin, Result, Submission};
+use crate::model::{Origin, Result, Stamp, Submission};
 use crate::report;
 use crate::runner::interrupt;
+use crate::suite::Fingerprint;
 
 const POLL: Duration = Duration::from_millis(100);
 /// In a large tree, look less often: the pause is at least this many times the look.
@@ -35,22 +36,28 @@ impl Survey {
         sources
             .extend(config.suite_folders.iter().cloned().chain([config.root.join("grader.toml")]));
         let walked: Vec<PathBuf> = paths.iter().filter_map(|p| p.canonicalize().ok()).collect();
-        for submission in submissions {
-            let suite = &submission.suite;
-            let mut contents: Vec<_> = submission.program.files().map(|f| &f.content).collect();
-            match &suite.origin {
-                Origin::Folder(path) | Origin::Archive(path) => drop(sources.insert(path.clone())),
-                Origin::Samples => {
-                    contents
-                        .extend(suite.cases.iter().flat_map(|c| c.answer.iter().chain([&c.input])));
+        let (mut fingerprints, mut suites) = (Vec::new(), HashSet::new());
+        for Submission { program, suite, .. } in submissions {
+            fingerprints.push(Fingerprint::of_program(program, &config.languages));
+            if suites.insert(&suite.id) {
+                match &suite.origin {
+                    // A zip stands for its files, which are unpacked to a new place at each look.
+                    Origin::Archive(zip) => drop(sources.insert(zip.clone())),
+                    origin => {
+                        fingerprints.push(Fingerprint::of_suite(suite, &config.languages));
+                        // A file that is yet to be added is in no fingerprint.
+                        if let Origin::Folder(folder) = origin {
+                            sources.insert(folder.clone());
+                        }
+                    }
                 }
-                Origin::Embedded => {}
             }
-            let files = contents.into_iter().filter_map(|content| content.path());
-            let outside = files.filter(|file| !walked.iter().any(|path| file.starts_with(path)));
-            sources.extend(outside.map(PathBuf::from));
         }
-        let digest = format!("{} {}", discover::run_digest(submissions)?, blake3::hash(&text));
+        let files = fingerprints.iter().flat_map(Fingerprint::paths);
+        let outside = files.filter(|file| !walked.iter().any(|path| file.starts_with(path)));
+        sources.extend(outside.map(PathBuf::from));
+        let digest = discover::run_digest(submissions, &config.languages)?;
+        let digest = format!("{digest} {}", blake3::hash(&text));
         Ok(Self { digest, sources })
     }
 }
@@ -108,9 +115,8 @@ fn wait_for_change(sources: &BTreeSet<PathBuf>, before: u64) {
 /// Changes whenever a file beneath `sources` is written, added, renamed or removed.
 fn stamp(sources: &BTreeSet<PathBuf>) -> u64 {
     let of_file = |path: &Path| {
-        let facts = path.metadata().ok().map(|m| (m.ino(), m.len(), m.ctime(), m.ctime_nsec()));
         let mut hasher = DefaultHasher::new();
-        (path, facts).hash(&mut hasher);
+        (path, Stamp::of(path)).hash(&mut hasher);
         hasher.finish()
     };
     let of_source = |source: &PathBuf| {

@@ -6,13 +6,13 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::file_kinds::{is_among, is_build_folder, is_main_name};
-use super::places::split;
 use super::words::words;
 use crate::model::{Student, Submission};
+use crate::text::path::split;
 
 /// How clearly a file's path says that it is for the suite that it is graded on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum NameMatch {
     OtherProblem,
     Nothing,
     Folder,
@@ -21,17 +21,17 @@ pub enum Fit {
 
 /// What is known about an attempt's rank.
 #[derive(Debug)]
-pub struct Standing {
+pub struct AttemptRank {
     pub stamp: Option<String>,
     pub runnable: bool,
-    pub fit: Fit,
+    pub name_match: NameMatch,
     pub place: String,
     pub sequence: Option<u64>,
     /// Which archive it is in, and its time there.
     pub modified: Option<(String, u32)>,
 }
 
-impl Standing {
+impl AttemptRank {
     fn has_word(&self, list: &str) -> bool {
         words(&self.place).iter().any(|word| is_among(&word.text, list))
     }
@@ -51,16 +51,16 @@ impl Standing {
 }
 
 /// The order of two attempts, and what the greater has for it. `timed` is whether times compare.
-fn compare(a: &Standing, b: &Standing, suite: &str, timed: bool) -> (Ordering, &'static str) {
+fn compare(a: &AttemptRank, b: &AttemptRank, suite: &str, timed: bool) -> (Ordering, &'static str) {
     const OLD: &str = "old backup bak draft prev previous";
     const NEW: &str = "final new fixed latest resubmit 최종 수정";
-    let is_ours = |s: &Standing| s.fit != Fit::OtherProblem;
+    let is_ours = |s: &AttemptRank| s.name_match != NameMatch::OtherProblem;
     let criteria: [(&dyn Fn() -> Ordering, &str); 11] = [
         (&|| is_ours(a).cmp(&is_ours(b)), "the other is named for another problem"),
         (&|| a.stamp.cmp(&b.stamp), "it is from the latest attempt"),
         (&|| a.runnable.cmp(&b.runnable), "the other has no entry point"),
         (&|| b.has_word(OLD).cmp(&a.has_word(OLD)), "the other is named as an old version"),
-        (&|| a.fit.cmp(&b.fit), "it is the one named for the problem"),
+        (&|| a.name_match.cmp(&b.name_match), "it is the one named for the problem"),
         (&|| b.is_in_build_folder().cmp(&a.is_in_build_folder()), "the other is in a build folder"),
         (&|| a.is_main().cmp(&b.is_main()), "it is named as the main file"),
         (&|| a.sequence.cmp(&b.sequence), "it is the latest upload"),
@@ -83,7 +83,7 @@ fn compare(a: &Standing, b: &Standing, suite: &str, timed: bool) -> (Ordering, &
 }
 
 /// `found` is sorted by path.
-pub fn choose(found: &mut [(Submission, Standing)]) {
+pub fn choose(found: &mut [(Submission, AttemptRank)]) {
     let mut rivals: HashMap<(Student, String), Vec<usize>> = HashMap::new();
     for (at, (submission, _)) in found.iter().enumerate() {
         if let Some(student) = &submission.student {
@@ -101,6 +101,7 @@ pub fn choose(found: &mut [(Submission, Standing)]) {
             attempts.len(),
             found[best].0.relative_path
         );
+        log::debug!("suite {suite}: {choice}");
         for at in attempts {
             let attempt = &mut found[at].0.attempt;
             (attempt.superseded, attempt.choice) = (at != best, Some(choice.clone()));

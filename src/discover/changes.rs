@@ -10,7 +10,9 @@ use super::file_kinds::is_main_name;
 use super::inventory::work_tree;
 use super::words::number_in;
 use crate::config::{Config, Layout};
+use crate::language::Linking;
 use crate::model::{Error, Origin, Result, Submission, Suite};
+use crate::suite::Fingerprint;
 use crate::text;
 
 /// Keeps what differs from the point where `revision` and HEAD parted, uncommitted work included.
@@ -23,14 +25,20 @@ pub fn changed_since(
         return Err(Error::input("--changed-since does not run git in a student's upload"));
     }
     let mut by_argument: HashMap<String, Changes> = HashMap::new();
-    let mut affected = Vec::new();
+    let (mut affected, mut by_suite) = (Vec::new(), HashMap::new());
     for submission in submissions {
         let argument = submission.path.strip_suffix(&submission.relative_path).unwrap_or_default();
         if !by_argument.contains_key(argument) {
             by_argument.insert(argument.into(), Changes::around(argument, revision)?);
         }
-        if by_argument[argument].affect(&submission, config) {
+        let changes = &by_argument[argument];
+        let has_new_suite = *by_suite
+            .entry((argument.to_owned(), submission.suite.id.clone()))
+            .or_insert_with(|| changes.affect_suite(&submission.suite, config));
+        if has_new_suite || changes.affect_program(&submission, config) {
             affected.push(submission);
+        } else {
+            log::debug!("{}: not graded: nothing that it depends on has changed", submission.path);
         }
     }
     Ok(affected)
@@ -64,38 +72,37 @@ impl Changes {
         path.canonicalize().is_ok_and(|real| self.touch(&real))
     }
 
-    fn affect(&self, submission: &Submission, config: &Config) -> bool {
+    fn affect_program(&self, submission: &Submission, config: &Config) -> bool {
         // The file itself, the link to it, or the archive that it is in.
         let holder = Path::new(&submission.path).ancestors().find(|path| path.is_file());
         let holder = holder.and_then(|path| {
             Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
         });
-        let on_disk = submission.program.files().filter_map(|file| file.content.path());
-        let paths: Vec<&Path> = holder.as_deref().into_iter().chain(on_disk).collect();
+        let fingerprint = Fingerprint::of_program(&submission.program, &config.languages);
+        let paths: Vec<&Path> = holder.as_deref().into_iter().chain(fingerprint.paths()).collect();
         let settings = config.file.path();
         paths.is_empty()
             || paths.iter().any(|path| self.touch(path) || !path.starts_with(&self.tree))
             || settings.is_some_and(|file| self.touch_named(file))
             || self.touch(&config.root.join("grader.toml"))
-            || self.affect_suite(&submission.suite, config)
-            || self.took_a_part_of(submission)
+            || self.took_a_part_of(submission, config)
     }
 
     fn affect_suite(&self, suite: &Suite, config: &Config) -> bool {
-        match &suite.origin {
+        // What was deleted is in no fingerprint, so the suite's whole folder counts too.
+        let is_touched = match &suite.origin {
             Origin::Folder(path) | Origin::Archive(path) => self.touch_named(path),
             // The folder that stood in for it may have been deleted.
             Origin::Embedded => config.suite_folders.iter().any(|f| self.touch(&f.join(&suite.id))),
-            Origin::Samples => {
-                let files =
-                    suite.cases.iter().flat_map(|c| std::iter::once(&c.input).chain(&c.answer));
-                files.filter_map(|content| content.path()).any(|path| self.touch(path))
-            }
-        }
+            Origin::Samples => false,
+        };
+        // A link may lead out of that folder.
+        is_touched
+            || Fingerprint::of_suite(suite, &config.languages).paths().any(|p| self.touch_named(p))
     }
 
     /// A deleted header or module is no longer among a program's files, so this goes by names.
-    fn took_a_part_of(&self, submission: &Submission) -> bool {
+    fn took_a_part_of(&self, submission: &Submission, config: &Config) -> bool {
         if self.deleted.is_empty() {
             return false;
         }
@@ -103,8 +110,10 @@ impl Changes {
         let is_sibling = |path: &PathBuf| {
             path.parent() == entry.parent() && path.extension() == entry.extension()
         };
-        // C and Go use a file beside them without naming it.
-        let links_by_symbol = matches!(&*submission.program.language, "c" | "cpp" | "go");
+        // Some languages use a file beside them without naming it.
+        let language = config.languages.get(&submission.program.language);
+        let linking = language.map(|language| language.conventions.linking());
+        let links_by_symbol = matches!(linking, Some(Linking::BySymbol | Linking::ByFolder));
         let stems: HashSet<&[u8]> =
             self.deleted.iter().filter_map(|p| p.file_stem()).map(OsStr::as_bytes).collect();
         let is_gap =
@@ -155,7 +164,9 @@ fn changes_in(tree: &Path, revision: &str) -> Result<Changes> {
     let mut fields = listing.split(|&byte| byte == 0);
     while let (Some(status), Some(name)) = (fields.next(), fields.next()) {
         let path = tree.join(OsStr::from_bytes(name));
-        changes.deleted.extend((status == b"D" && may_be_part(&path)).then(|| path.clone()));
+        if status == b"D" && may_be_part(&path) {
+            changes.deleted.push(path.clone());
+        }
         changes.files.insert(path);
     }
     let new = git(tree, &["ls-files", "--others", "--exclude-standard", "-z"])?;

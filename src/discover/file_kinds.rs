@@ -1,31 +1,10 @@
 //! What a file is, as far as its name tells.
 
-use crate::language::extension_of;
-
-/// Whether `word` is in a list with spaces between its members.
-pub fn is_among(word: &str, list: &str) -> bool {
-    let (Some(first), list) = (word.bytes().next(), list.as_bytes()) else { return false };
-    let is_edge = |at: Option<usize>| at.and_then(|at| list.get(at)).is_none_or(|&b| b == b' ');
-    memchr::memchr_iter(first, list).any(|at| {
-        is_edge(at.checked_sub(1))
-            && is_edge(Some(at + word.len()))
-            && list[at..].starts_with(word.as_bytes())
-            && !word.contains(' ')
-    })
-}
+use crate::language::{extension_of, is_test_name};
+pub use crate::language::{is_among, is_main_name, stem};
 
 fn has_extension(name: &str, list: &str) -> bool {
     extension_of(name).is_some_and(|extension| is_among(&extension, list))
-}
-
-/// The name without its extension. `2240. Plum tree` has none.
-pub fn stem(name: &str) -> &str {
-    let is_extension = |text: &str| {
-        text.starts_with(|c: char| c.is_ascii_alphabetic())
-            && text.len() <= 5
-            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
-    };
-    name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem)
 }
 
 /// Why a folder is not worth entering.
@@ -89,18 +68,9 @@ pub fn is_document(name: &str) -> bool {
 
 /// Named like something that tests or builds a solution, as any shell script is unless it says otherwise.
 pub fn is_tool(name: &str, is_script: bool) -> bool {
-    const TOOLS: &str = "gen generator generate checker validator interactor stress test tests \
-        tester conftest setup build";
-    let stem = stem(name);
-    let lower = stem.to_lowercase();
+    const TOOLS: &str =
+        "gen generator generate checker validator interactor stress tester setup build";
+    let lower = stem(name).to_lowercase();
     let names_solution = || is_main_name(name) || lower.contains(|c: char| c.is_ascii_digit());
-    is_among(&lower, TOOLS)
-        || lower.starts_with("test_")
-        || lower.ends_with("_test")
-        || stem.ends_with("Test")
-        || (is_script && !names_solution())
-}
-
-pub fn is_main_name(name: &str) -> bool {
-    is_among(&stem(name).to_lowercase(), "main solution sol solve index")
+    is_among(&lower, TOOLS) || is_test_name(name) || (is_script && !names_solution())
 }

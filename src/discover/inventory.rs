@@ -7,11 +7,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::file_kinds::{file_clutter, is_other_archive, is_zip, stem};
 use super::layout::Unit;
-use super::places;
 use super::tree::{Content, File, Folder, joined, readable};
 use crate::archive::{Archive, MemberKind};
 use crate::model::ByteSize;
-use crate::text;
+use crate::text::{self, path};
 
 const MAX_STUDENT_FILES: usize = 20_000;
 const MAX_FILES: usize = 2_000_000;
@@ -30,11 +29,11 @@ pub struct Item {
 
 impl Item {
     pub fn name(&self) -> &str {
-        places::split(&self.place).1
+        path::split(&self.place).1
     }
 
     pub fn folder(&self) -> &str {
-        places::folder_of(&self.place)
+        path::folder_of(&self.place)
     }
 }
 
@@ -253,7 +252,7 @@ fn follow_links(items: &mut [Item], is_trusted: bool) {
             Content::DiskLink(path) => path.canonicalize().ok().and_then(|real| on_disk.get(&real)),
             Content::Member(archive, member) => {
                 let text = archive.borrow_mut().link_target(member).ok();
-                let place = text.and_then(|text| places::resolve(items[at].folder(), &text));
+                let place = text.and_then(|text| path::resolve(items[at].folder(), &text));
                 place.and_then(|place| in_archive.get(&place))
             }
             Content::Disk(_) | Content::Skipped(..) => None,

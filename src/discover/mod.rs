@@ -10,23 +10,20 @@ mod candidates;
 mod changes;
 mod context;
 mod file_kinds;
-mod gather;
 mod inventory;
 mod layout;
 mod layout_detector;
 mod marker;
 mod matching;
-mod outline;
-mod places;
 mod rules;
 mod samples;
 mod select;
 mod shard;
-mod shelf;
 mod sites;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unit_files;
 mod words;
 
 use std::collections::HashSet;
@@ -39,7 +36,7 @@ use crate::runner::interrupt;
 use crate::suite::Catalog;
 pub use changes::changed_since;
 use context::Context;
-pub use shard::{Part, run_digest};
+pub use shard::{ShardChoice, run_digest};
 pub use tree::is_passed_over;
 
 #[derive(Debug, Default)]

@@ -3,31 +3,34 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::attempts::{Fit, Standing};
+use super::attempts::{AttemptRank, NameMatch};
 use super::candidates::{Candidate, Examined, examine, unmatched_reason};
-use super::file_kinds::{is_build_folder, is_tool, stem};
-use super::gather::{Piece, gather, program};
+use super::context::Context;
+use super::file_kinds::{is_build_folder, is_main_name, is_tool, stem};
 use super::inventory::{Budget, items};
 use super::layout::Unit;
 use super::matching::Match;
-use super::shelf::Shelf;
+use super::samples;
 use super::tree::Content;
-use super::{Context, samples};
-use crate::language::{EXECUTABLE, defines_main};
+use super::unit_files::UnitFiles;
+use crate::language::{EntryPoint, ProgramForm};
 use crate::model::{Attempt, Result, SkipKind, Skipped, Submission};
+use crate::program::{Assembly, Authorship, Sources, assemble};
 
 const MAX_STUDENT_SOURCES: usize = 1000;
 
 #[derive(Default)]
 pub struct Selection {
-    pub found: Vec<(Submission, Standing)>,
+    pub found: Vec<(Submission, AttemptRank)>,
     pub skipped: Vec<Skipped>,
 }
 
 impl Selection {
     fn skip(&mut self, unit: &Unit, path: &str, kind: SkipKind, reason: impl Into<String>) {
         let (path, student) = (path.into(), unit.student.clone());
-        self.skipped.push(Skipped { path, reason: reason.into(), kind, student });
+        let reason = reason.into();
+        log::debug!("{path}: not graded: {reason}");
+        self.skipped.push(Skipped { path, reason, kind, student });
     }
 }
 
@@ -40,37 +43,39 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
             selection.skip(unit, &unit.folder.path, SkipKind::Ignored, "holds no files");
         }
         Ok(items) => {
-            let shelf = Shelf::new(context, unit, items, budget);
+            let is_student = unit.student.is_some();
+            let authorship = if is_student { Authorship::OnePiece } else { Authorship::Collection };
+            let sources = Sources::new(UnitFiles::new(context, unit, items, budget), authorship);
             let (aside, used) = (HashMap::new(), HashSet::new());
-            selection = Selector { shelf, aside, used }.run()?;
+            selection = Selector { sources, aside, used }.run()?;
         }
     }
     Ok(selection)
 }
 
 struct Selector<'a> {
-    shelf: Shelf<'a>,
+    sources: Sources<UnitFiles<'a>>,
     /// Why each file is not graded, should no program turn out to use it.
     aside: HashMap<usize, (SkipKind, String)>,
     used: HashSet<usize>,
 }
 
 /// Where a program's rivals are looked for: its folder, or all of a student's files. And its suite.
-type Scope = (String, Option<String>);
+type RivalScope = (String, Option<String>);
 
 impl<'a> Selector<'a> {
     fn run(mut self) -> Result<Selection> {
-        let (context, unit) = (self.shelf.context, self.shelf.unit);
+        let (context, unit) = (self.sources.store.context, self.sources.store.unit);
         let mut candidates = Vec::new();
-        for at in 0..self.shelf.items.len() {
-            match examine(&mut self.shelf, at)? {
+        for at in 0..self.sources.store.items.len() {
+            match examine(&mut self.sources.store, at)? {
                 Examined::Program(candidate) => candidates.push(candidate),
                 Examined::Other(kind, reason) => drop(self.aside.insert(at, (kind, reason))),
                 Examined::Unlisted => {}
             }
         }
         if unit.trusted && context.forced.is_empty() {
-            samples::assign(&mut self.shelf, &mut candidates);
+            samples::assign(&mut self.sources.store, &mut candidates);
         }
         if !unit.named {
             self.drop_by_products(&mut candidates);
@@ -82,59 +87,62 @@ impl<'a> Selector<'a> {
             selection.skip(unit, &unit.folder.path, SkipKind::Refused, reason);
             return Ok(selection);
         }
-        for (candidate, pieces) in self.entries(candidates) {
-            self.submit(candidate, &pieces, &mut selection);
+        for (candidate, assembly) in self.entries(candidates) {
+            self.submit(candidate, assembly, &mut selection);
         }
         for (at, (kind, reason)) in self.aside {
             if kind == SkipKind::Refused || !self.used.contains(&at) {
-                selection.skip(unit, &self.shelf.items[at].path, kind, reason);
+                selection.skip(unit, &self.sources.store.items[at].path, kind, reason);
             }
         }
         Ok(selection)
     }
 
-    fn scope(&self, candidate: &Candidate) -> Scope {
-        let is_student = self.shelf.unit.student.is_some();
-        let folder = if is_student { "" } else { self.shelf.items[candidate.item].folder() };
+    fn scope(&self, candidate: &Candidate) -> RivalScope {
+        let is_student = self.sources.store.unit.student.is_some();
+        let folder =
+            if is_student { "" } else { self.sources.store.items[candidate.item].folder() };
         (folder.into(), candidate.suite.as_ref().map(|suite| suite.id.clone()))
     }
 
     fn is_runnable(&mut self, candidate: &Candidate) -> bool {
-        let id = &candidate.language.id;
-        id == EXECUTABLE || self.shelf.outline(candidate.item, id).runnable
+        candidate.language.form == ProgramForm::Executable
+            || self.sources.outline(candidate.item, candidate.language).entry_point.is_runnable()
     }
 
     /// Sets aside binaries that were built from sources here, and the tools around a solution.
     fn drop_by_products(&mut self, candidates: &mut Vec<Candidate>) {
-        let is_student = self.shelf.unit.student.is_some();
-        let is_tool = |shelf: &Shelf, c: &Candidate| {
-            let is_script = c.language.id == EXECUTABLE && !c.is_binary;
-            is_tool(shelf.items[c.item].name(), is_script && c.fit != Fit::FileName)
+        let is_student = self.sources.store.unit.student.is_some();
+        let is_tool = |files: &UnitFiles, c: &Candidate| {
+            let is_script = c.language.form == ProgramForm::Executable && !c.is_binary;
+            is_tool(files.items[c.item].name(), is_script && c.name_match != NameMatch::FileName)
         };
         // With `--suite`, somebody's own test.c is as much a submission as any other file.
-        let drops_tools = is_student || self.shelf.context.forced.len() != 1;
+        let drops_tools = is_student || self.sources.store.context.forced.len() != 1;
         let is_suspect =
-            |shelf: &Shelf, c: &Candidate| c.is_binary || (drops_tools && is_tool(shelf, c));
-        if !candidates.iter().any(|candidate| is_suspect(&self.shelf, candidate)) {
+            |files: &UnitFiles, c: &Candidate| c.is_binary || (drops_tools && is_tool(files, c));
+        if !candidates.iter().any(|candidate| is_suspect(&self.sources.store, candidate)) {
             return;
         }
         let (mut compiled, mut solved) = (HashSet::new(), HashSet::new());
         let mut compiled_for = HashSet::new();
         for candidate in candidates.iter() {
             let (folder, suite) = self.scope(candidate);
-            if defines_main(&candidate.language.id, "").is_some() {
-                let item = &self.shelf.items[candidate.item];
+            if candidate.language.makes_binaries() {
+                let item = &self.sources.store.items[candidate.item];
                 let names = [stem(item.name()), "a", "main"];
                 compiled.extend(names.map(|name| (item.folder().to_owned(), name.to_owned())));
                 compiled_for.insert(suite.clone());
             }
-            if suite.is_some() && !is_suspect(&self.shelf, candidate) && self.is_runnable(candidate)
+            if suite.is_some()
+                && !is_suspect(&self.sources.store, candidate)
+                && self.is_runnable(candidate)
             {
                 solved.extend([(folder.clone(), None), (folder, suite)]);
             }
         }
         candidates.retain(|candidate| {
-            let (item, scope) = (&self.shelf.items[candidate.item], self.scope(candidate));
+            let (item, scope) = (&self.sources.store.items[candidate.item], self.scope(candidate));
             let is_beside_source =
                 compiled.contains(&(item.folder().into(), stem(item.name()).into()));
             let has_source =
@@ -143,7 +151,10 @@ impl<'a> Selector<'a> {
                 has_source && (is_student || item.folder().split('/').any(is_build_folder));
             let reason = if candidate.is_binary && (is_beside_source || is_made) {
                 "build output"
-            } else if drops_tools && is_tool(&self.shelf, candidate) && solved.contains(&scope) {
+            } else if drops_tools
+                && is_tool(&self.sources.store, candidate)
+                && solved.contains(&scope)
+            {
                 "named like a test or a tool, beside a solution"
             } else {
                 return true;
@@ -154,10 +165,10 @@ impl<'a> Selector<'a> {
     }
 
     /// The programs to grade, each with its files.
-    fn entries(&mut self, mut candidates: Vec<Candidate<'a>>) -> Vec<(Candidate<'a>, Vec<Piece>)> {
-        let mut pieces = self.gather_runnable(&mut candidates);
+    fn entries(&mut self, mut candidates: Vec<Candidate<'a>>) -> Vec<(Candidate<'a>, Assembly)> {
+        let mut assemblies = self.assemble_runnable(&mut candidates);
         let imported: HashSet<usize> =
-            pieces.values().flat_map(|p| &p[1..]).map(|p| p.item).collect();
+            assemblies.values().flat_map(|assembly| &assembly.used).copied().collect();
         // Entry points first, then scripts that only import each other, then files without one.
         let mut turns: Vec<(u8, Candidate)> = Vec::new();
         for candidate in candidates {
@@ -166,15 +177,17 @@ impl<'a> Selector<'a> {
                 self.aside.insert(candidate.item, (SkipKind::Unmatched, reason));
                 continue;
             }
-            let turn =
-                match (pieces.contains_key(&candidate.item), imported.contains(&candidate.item)) {
-                    (true, false) => 0,
-                    (true, true) if self.is_standalone(&candidate) => {
-                        u8::from(candidate.fit != Fit::FileName)
-                    }
-                    (true, true) => 2,
-                    (false, _) => 3,
-                };
+            let turn = match (
+                assemblies.contains_key(&candidate.item),
+                imported.contains(&candidate.item),
+            ) {
+                (true, false) => 0,
+                (true, true) if self.is_standalone(&candidate) => {
+                    u8::from(candidate.name_match != NameMatch::FileName)
+                }
+                (true, true) => 2,
+                (false, _) => 3,
+            };
             turns.push((turn, candidate));
         }
         turns.sort_by_key(|(turn, _)| *turn);
@@ -189,27 +202,46 @@ impl<'a> Selector<'a> {
                 self.aside.insert(candidate.item, (SkipKind::Ignored, reason.into()));
                 continue;
             }
-            let gathered = pieces.remove(&candidate.item);
-            let gathered = gathered
-                .unwrap_or_else(|| gather(&mut self.shelf, candidate.item, candidate.language));
-            self.used.extend(gathered[1..].iter().map(|piece| piece.item));
-            served.extend((turn < 3).then_some(scope));
-            entries.push((candidate, gathered));
+            let assembly = assemblies.remove(&candidate.item).or_else(|| self.assemble(&candidate));
+            let Some(assembly) = assembly else { continue };
+            self.used.extend(&assembly.used);
+            // Beside a solution that is named for its problem may lie one that forgot its `main`.
+            let store = &self.sources.store;
+            if store.unit.student.is_some() || is_main_name(store.items[candidate.item].name()) {
+                self.used.extend(&assembly.added);
+            }
+            if turn < 3 {
+                served.insert(scope);
+            }
+            entries.push((candidate, assembly));
         }
         entries
     }
 
+    /// The program that starts in a candidate. If that cannot be read, it is refused.
+    fn assemble(&mut self, candidate: &Candidate) -> Option<Assembly> {
+        match assemble(&mut self.sources, candidate.item, candidate.language) {
+            Ok(assembly) => Some(assembly),
+            Err(reason) => {
+                self.aside.insert(candidate.item, (SkipKind::Refused, reason));
+                None
+            }
+        }
+    }
+
     /// The files of each runnable program that has a suite, or takes it from a module that it uses.
-    fn gather_runnable(&mut self, candidates: &mut [Candidate]) -> HashMap<usize, Vec<Piece>> {
+    fn assemble_runnable(&mut self, candidates: &mut [Candidate]) -> HashMap<usize, Assembly> {
         let mut modules = HashMap::new();
-        for candidate in candidates.iter().filter(|c| c.fit == Fit::FileName && !c.is_binary) {
+        for candidate in
+            candidates.iter().filter(|c| c.name_match == NameMatch::FileName && !c.is_binary)
+        {
             if let Some(suite) = candidate.suite.as_ref().filter(|_| !self.is_standalone(candidate))
             {
                 modules.insert(candidate.item, (self.scope(candidate).0, suite.clone()));
             }
         }
         let with_modules: HashSet<&String> = modules.values().map(|(folder, _)| folder).collect();
-        let mut pieces = HashMap::new();
+        let mut assemblies = HashMap::new();
         for candidate in candidates {
             let may_inherit = candidate.suite.is_none()
                 && candidate.matched == Match::Nothing
@@ -217,45 +249,44 @@ impl<'a> Selector<'a> {
             if !(candidate.suite.is_some() || may_inherit) || !self.is_runnable(candidate) {
                 continue;
             }
-            let gathered = gather(&mut self.shelf, candidate.item, candidate.language);
+            let Some(assembly) = self.assemble(candidate) else { continue };
             if may_inherit {
                 let mut suites =
-                    gathered.iter().filter_map(|piece| Some(&modules.get(&piece.item)?.1));
+                    assembly.used.iter().filter_map(|file| Some(&modules.get(file)?.1));
                 let first = suites.next();
                 candidate.suite =
                     first.filter(|first| suites.all(|s| Arc::ptr_eq(s, first))).cloned();
             }
-            pieces.extend(candidate.suite.is_some().then_some((candidate.item, gathered)));
+            if candidate.suite.is_some() {
+                assemblies.insert(candidate.item, assembly);
+            }
         }
-        pieces
+        assemblies
     }
 
     fn is_standalone(&mut self, candidate: &Candidate) -> bool {
-        self.shelf.outline(candidate.item, &candidate.language.id).standalone
+        self.sources.outline(candidate.item, candidate.language).entry_point == EntryPoint::Declared
     }
 
     /// Whether a file without an entry point is a spare part, rather than a solution that forgot one.
     fn is_library(&mut self, candidate: &Candidate) -> bool {
-        let is_student = self.shelf.unit.student.is_some();
-        let is_meant = self.shelf.unit.named
-            || candidate.fit == Fit::FileName
-            || (self.shelf.context.forced.len() == 1
-                && self.shelf.items[candidate.item].name() != "__init__.py");
-        let defines =
-            !self.shelf.outline(candidate.item, &candidate.language.id).defines.is_empty();
-        if is_student { defines || candidate.fit != Fit::FileName } else { !is_meant }
+        let is_student = self.sources.store.unit.student.is_some();
+        let is_meant = self.sources.store.unit.named
+            || candidate.name_match == NameMatch::FileName
+            || (self.sources.store.context.forced.len() == 1
+                && self.sources.store.items[candidate.item].name() != "__init__.py");
+        let defines = !self.sources.outline(candidate.item, candidate.language).defines.is_empty();
+        if is_student { defines || candidate.name_match != NameMatch::FileName } else { !is_meant }
     }
 
-    fn submit(&mut self, candidate: Candidate, pieces: &[Piece], selection: &mut Selection) {
-        let (unit, item) = (self.shelf.unit, self.shelf.items[candidate.item].clone());
+    fn submit(&mut self, candidate: Candidate, assembly: Assembly, selection: &mut Selection) {
+        let (unit, item) =
+            (self.sources.store.unit, self.sources.store.items[candidate.item].clone());
         let runnable = self.is_runnable(&candidate);
         let Some(suite) = candidate.suite else { return };
-        let (program, mut notes) = match program(&mut self.shelf, pieces, &candidate.language.id) {
-            Ok(built) => built,
-            Err(reason) => return selection.skip(unit, &item.path, SkipKind::Refused, reason),
-        };
+        let Assembly { program, mut notes, .. } = assembly;
         notes.extend(candidate.notes);
-        if candidate.fit == Fit::OtherProblem {
+        if candidate.name_match == NameMatch::OtherProblem {
             notes.push(format!("its path names another problem than {}", suite.id));
         }
         let modified = match &item.content {
@@ -275,8 +306,10 @@ impl<'a> Selector<'a> {
             expected: candidate.expected,
             notes,
         };
-        let (stamp, fit, sequence) = (unit.stamp.clone(), candidate.fit, item.sequence);
-        let standing = Standing { stamp, runnable, fit, place: item.place, sequence, modified };
-        selection.found.push((submission, standing));
+        let (stamp, name_match, sequence) =
+            (unit.stamp.clone(), candidate.name_match, item.sequence);
+        let rank =
+            AttemptRank { stamp, runnable, name_match, place: item.place, sequence, modified };
+        selection.found.push((submission, rank));
     }
 }

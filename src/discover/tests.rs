@@ -7,6 +7,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{Discovery, discover};
 use crate::config::{Config, TomlFile};
+use crate::model::FileRole;
 use crate::suite::{Catalog, Overrides};
 
 mod classes;
@@ -50,12 +51,15 @@ impl Place {
     }
 
     /// A line for each submission: `PATH SUITE [by AUTHOR] [+ COMPANION]... [flags]`.
+    /// The companions are those of its smallest set.
     fn graded(&self, arguments: &[&str]) -> Vec<String> {
         let describe = |s: crate::model::Submission| {
             let author = s.student.map(|student| format!(" by {}", student.name));
             let mut line =
                 format!("{} {}{}", s.relative_path, s.suite.id, author.unwrap_or_default());
-            line.extend(s.program.companions.iter().map(|file| format!(" + {}", file.name)));
+            let smallest = s.program.fallback.as_deref().unwrap_or(&s.program);
+            let own = smallest.companions.iter().filter(|file| file.role == FileRole::Source);
+            line.extend(own.map(|file| format!(" + {}", file.name)));
             line.extend(s.attempt.late.then_some(" late"));
             line.extend(s.attempt.superseded.then_some(" superseded"));
             line.extend(s.expected.map(|verdict| format!(" expect {verdict}")));

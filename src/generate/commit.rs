@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Part, Plan, ledger};
+use super::lock_file;
+use super::plan::{CasePart, GenerationPlan};
 use crate::model::{Blob, Error, Result};
 use crate::runner::interrupt;
 
@@ -13,12 +14,12 @@ use crate::runner::interrupt;
 const STAGING: &str = ".gen-staging";
 
 /// Keeps other `gen` runs out of a suite's folder.
-pub struct Lock {
+pub struct FolderLock {
     folder: PathBuf,
     _held: File,
 }
 
-impl Lock {
+impl FolderLock {
     pub fn take(folder: &Path) -> Result<Self> {
         let held = File::open(folder).map_err(Error::reading(folder))?;
         // Some network file systems cannot lock, which is no reason to refuse.
@@ -31,13 +32,13 @@ impl Lock {
     }
 }
 
-impl Drop for Lock {
+impl Drop for FolderLock {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(self.folder.join(STAGING));
     }
 }
 
-pub fn commit(plan: &Plan, Lock { folder, .. }: &Lock) -> Result<()> {
+pub fn commit(plan: &GenerationPlan, FolderLock { folder, .. }: &FolderLock) -> Result<()> {
     if let Some(obstacle) = plan.obstacles.first() {
         return Err(obstacle.clone());
     }
@@ -48,24 +49,26 @@ pub fn commit(plan: &Plan, Lock { folder, .. }: &Lock) -> Result<()> {
             writes.push((change, staging.stage(&new.blob, &change.file)?));
         }
     }
-    // Until the old inputs are gone the ledger lists them too, so that a later run can finish.
-    let mut both = plan.old_ledger.clone();
-    both.0.extend(plan.ledger.0.clone());
-    let mut stage_ledger = |ledger: &ledger::Ledger| {
-        staging.stage(&Blob::memory(ledger.to_text()), Path::new(ledger::FILE_NAME))
+    // Until the old inputs are gone the lock file lists them too, so that a later run can finish.
+    let mut both = plan.old_lock_file.clone();
+    both.0.extend(plan.lock_file.0.clone());
+    let mut stage_lock_file = |lock_file: &lock_file::LockFile| {
+        staging.stage(&Blob::memory(lock_file.to_text()), Path::new(lock_file::FILE_NAME))
     };
-    let interim = (both != plan.old_ledger).then(|| stage_ledger(&both)).transpose()?;
-    let last = (both != plan.ledger).then(|| stage_ledger(&plan.ledger)).transpose()?;
+    let interim = (both != plan.old_lock_file).then(|| stage_lock_file(&both)).transpose()?;
+    let last = (both != plan.lock_file).then(|| stage_lock_file(&plan.lock_file)).transpose()?;
     if interrupt::is_requested() {
         return Err(Error::interrupted());
     }
 
-    interim.iter().try_for_each(Staged::publish)?;
+    if let Some(interim) = interim {
+        interim.publish()?;
+    }
     // A crash may leave an input with no answer, which is an error, but never with a wrong one.
     let rewritten: HashSet<_> = writes.iter().map(|(change, _)| &change.file).collect();
     for change in plan.changes.iter().filter(|change| change.old.is_some()) {
         match &change.part {
-            Part::Input { answer } if change.new.is_none() || rewritten.contains(answer) => {
+            CasePart::Input { answer } if change.new.is_none() || rewritten.contains(answer) => {
                 remove(&folder.join(answer))?;
             }
             _ => {}
@@ -75,7 +78,7 @@ pub fn commit(plan: &Plan, Lock { folder, .. }: &Lock) -> Result<()> {
     for change in plan.changes.iter().filter(|change| change.new.is_none()) {
         remove(&folder.join(&change.file))?;
     }
-    last.iter().try_for_each(Staged::publish)
+    last.map_or(Ok(()), |last| last.publish())
 }
 
 fn remove(path: &Path) -> Result<()> {
@@ -90,13 +93,13 @@ struct Staging<'a> {
     count: usize,
 }
 
-struct Staged {
+struct DraftFile {
     temporary: PathBuf,
     destination: PathBuf,
 }
 
 impl Staging<'_> {
-    fn stage(&mut self, content: &Blob, file: &Path) -> Result<Staged> {
+    fn stage(&mut self, content: &Blob, file: &Path) -> Result<DraftFile> {
         self.count += 1;
         let (staging, destination) = (self.folder.join(STAGING), self.folder.join(file));
         let temporary = staging.join(self.count.to_string());
@@ -107,7 +110,7 @@ impl Staging<'_> {
             io::copy(&mut content, &mut File::create(&temporary)?)
         };
         write().map_err(Error::writing(&destination))?;
-        Ok(Staged { temporary, destination })
+        Ok(DraftFile { temporary, destination })
     }
 }
 
@@ -122,7 +125,7 @@ fn check_writable(destination: &Path) -> io::Result<()> {
     }
 }
 
-impl Staged {
+impl DraftFile {
     fn publish(&self) -> Result<()> {
         let made = self.destination.parent().map_or(Ok(()), fs::create_dir_all);
         let moved = made.and_then(|()| fs::rename(&self.temporary, &self.destination));

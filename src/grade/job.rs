@@ -3,63 +3,73 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Coverage;
-use super::conclusion::Conclusion;
-use super::exam::Exam;
+use super::case_queue::{CaseQueue, CaseResults, Coverage};
+use super::job_result::JobResult;
+use super::prepared_suite::PreparedSuite;
 use super::record::Record;
-use crate::judge::{Build, Executable, Judge, Judged, Lane, Staged, Trial, limits_for};
+use crate::build::{Build, Executable, Staged};
+use crate::cache::Key;
+use crate::exec::Executor;
+use crate::judge::{CaseRun, JudgedCase, judge_case};
 use crate::model::{
     ByteSize, CaseResult, Checker, Detail, Error, Event, Limits, Listener, Result, Verdict,
 };
 use crate::runner::interrupt;
-use crate::score;
+use crate::{score, text};
 
 /// How much work a `kill -9` can lose.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
-pub struct Job<'e> {
+pub struct Job<'a> {
+    /// The path of the first submission that is this program, for the log.
+    path: &'a str,
     pub staged: Arc<Staged>,
-    pub exam: &'e Exam,
+    pub prepared: &'a PreparedSuite<'a>,
     /// Indices of the submissions that are this program.
-    pub entrants: Vec<usize>,
+    pub submissions: Vec<usize>,
     limits: Limits,
     coverage: Coverage,
-    state: Mutex<State>,
+    listener: Listener<'a>,
+    state: Mutex<JobState>,
 }
 
 #[derive(Default)]
-struct State {
-    results: Vec<Option<CaseResult>>,
+struct JobState {
     record: Option<Record>,
-    executable: Option<Arc<Executable>>,
-    /// The compiler's words, or why there are none.
-    unbuilt: Option<Result<String>>,
-    /// Cases before this one are known, running or not needed.
-    next: usize,
-    running: usize,
+    build_failure: Option<BuildFailure>,
+    uses_fallback: bool,
     /// Cases that progress has been told of.
     counted: usize,
-    first_failure: Option<usize>,
-    has_run: bool,
+    /// None until the job has needed more than the cache.
     last_saved: Option<Instant>,
 }
 
-/// A case that a lane has taken.
-pub struct Ticket(usize, Arc<Executable>);
+enum BuildFailure {
+    /// The compiler's words.
+    Own(String),
+    Unjudged(Error),
+}
 
-impl<'e> Job<'e> {
-    pub fn new(staged: Arc<Staged>, exam: &'e Exam, coverage: Coverage) -> Self {
-        let limits = limits_for(&exam.suite, &staged.toolchain.language.id);
-        Self { staged, exam, entrants: Vec::new(), limits, coverage, state: Mutex::default() }
+impl<'a> Job<'a> {
+    pub fn new(
+        path: &'a str,
+        staged: Arc<Staged>,
+        prepared: &'a PreparedSuite<'a>,
+        coverage: Coverage,
+        listener: Listener<'a>,
+    ) -> Self {
+        let limits = prepared.limits(&staged.language().id);
+        let (submissions, state) = Default::default();
+        Self { path, staged, prepared, submissions, limits, coverage, listener, state }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, JobState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The most that one case can use.
     pub fn memory(&self) -> ByteSize {
-        match &self.exam.suite.checker {
+        match &self.prepared.suite.checker {
             Checker::Program(checker) if checker.interactive => {
                 ByteSize(self.limits.memory.0 + checker.limits.memory.0)
             }
@@ -68,182 +78,167 @@ impl<'e> Job<'e> {
         }
     }
 
-    /// Takes what the cache knows, and says whether that is everything.
-    pub fn recall(&self, judge: &Judge, listener: Listener) -> bool {
-        let (mut state, cases) = (self.state(), &self.exam.suite.cases);
-        let mut record =
-            judge.reuses_results.then(|| Record::load(&judge.cache, &self.staged.key, self.limits));
+    /// Its cases, with the results that the cache knows.
+    pub fn recall(&self) -> CaseQueue<'a> {
+        let PreparedSuite { judge, suite, .. } = self.prepared;
+        let (mut state, mut queue) = (self.state(), CaseQueue::new(suite, self.coverage));
+        let load = || Record::load(&judge.cache, &self.staged.key, self.limits);
+        let mut record = judge.reuses_results.then(load);
         if let Some(record) = record.as_mut().filter(|record| !record.is_empty()) {
-            state.results.resize(cases.len(), None);
-            for (index, case) in cases.iter().enumerate().take_while(|_| !interrupt::is_requested())
-            {
-                if let Some(result) =
-                    self.exam.key(judge, index).ok().and_then(|key| record.recall(&key, case))
-                {
-                    self.enter(&mut state, index, result, listener);
+            state.uses_fallback = record.is_of_fallback;
+            for (index, case) in suite.cases.iter().enumerate() {
+                if interrupt::is_requested() {
+                    break;
+                }
+                let key = self.prepared.case_key(index).ok();
+                if let Some(result) = key.and_then(|key| record.recall(&key, case)) {
+                    self.count_case(&mut state);
+                    queue.enter(index, self.with_award_checked(index, result));
                 }
             }
+            let (known, all) = (state.counted, suite.cases.len());
+            log::debug!("{}: the cache has results for {known} of its {all} cases", self.path);
+        } else if let Some(message) = judge.builder.known_failure(&self.staged) {
+            log::debug!("{}: it is known not to build", self.path);
+            state.build_failure = Some(BuildFailure::Own(message));
+        } else if judge.reuses_results {
+            log::debug!(
+                "{}: cache miss: no results for these files, toolchain, limits and sandbox level",
+                self.path
+            );
         } else {
-            state.unbuilt = judge.known_failure(&self.staged).map(Ok);
+            log::debug!("{}: cache miss: results are not to be reused", self.path);
         }
         state.record = record;
-        state.unbuilt.is_some() || !self.skip_to_needed(&mut state)
+        queue
     }
 
-    /// False if there is then nothing to run.
-    pub fn build(&self, lane: &mut Lane) -> bool {
-        let built = self.exam.check(lane).and_then(|_| lane.build(&self.staged));
-        let mut state = self.state();
-        (state.has_run, state.last_saved) = (true, Some(Instant::now()));
-        state.results.resize(self.exam.suite.cases.len(), None);
-        match built {
-            Ok(Build::Ready(executable)) => state.executable = Some(executable),
-            Ok(Build::Failed(message)) => state.unbuilt = Some(Ok(message)),
-            Err(error) => state.unbuilt = Some(Err(error)),
-        }
-        state.unbuilt.is_none()
+    pub fn cannot_build(&self) -> bool {
+        self.state().build_failure.is_some()
     }
 
-    fn is_needed(&self, state: &State, case: usize) -> bool {
-        match self.coverage {
-            Coverage::Everything => true,
-            Coverage::FailFast => state.first_failure.is_none_or(|failure| case <= failure),
-            Coverage::Needed => {
-                state.first_failure.is_none()
-                    || score::is_needed(&self.exam.suite, case, &state.results)
+    /// Builds the suite's checker and the program. Why that failed is kept for `conclude`.
+    pub fn build(&self, executor: &mut Executor) -> Option<Arc<Executable>> {
+        let builder = &self.prepared.judge.builder;
+        let built =
+            self.prepared.check(executor).and_then(|_| builder.build(executor, &self.staged));
+        let state = &mut *self.state();
+        state.last_saved = Some(Instant::now());
+        state.build_failure = Some(match built {
+            Ok(Build::Ready(executable)) => {
+                state.uses_fallback = executable.staged.key != self.staged.key;
+                if let Some(record) = &mut state.record {
+                    record.set_built_form(state.uses_fallback);
+                }
+                return Some(executable);
             }
-        }
+            Ok(Build::Failed(message)) => BuildFailure::Own(message),
+            Err(error) => BuildFailure::Unjudged(error),
+        });
+        None
     }
 
-    /// Says whether a case is left to start.
-    fn skip_to_needed(&self, state: &mut State) -> bool {
-        // A failure that ran early and is now discarded may have made later cases seem pointless.
-        self.advance(state)
-            || (state.running == 0 && state.first_failure.is_some() && self.review(state))
-    }
-
-    /// Leaves the results that one lane, taking the cases in order, would have, and says
-    /// whether a needed one is missing.
-    fn review(&self, state: &mut State) -> bool {
-        for index in 0..state.results.len() {
-            if !self.is_needed(state, index) {
-                state.results[index] = None;
-            }
-        }
-        state.next = 0;
-        self.advance(state)
-    }
-
-    fn advance(&self, state: &mut State) -> bool {
-        let count = self.exam.suite.cases.len();
-        let is_open = |&case: &usize| {
-            state.results.get(case).is_none_or(Option::is_none) && self.is_needed(state, case)
-        };
-        state.next = (state.next..count).find(is_open).unwrap_or(count);
-        state.next < count
-    }
-
-    pub fn take_case(&self) -> Option<Ticket> {
-        let mut state = self.state();
-        let executable = state.executable.clone().filter(|_| self.skip_to_needed(&mut state))?;
-        state.running += 1;
-        state.next += 1;
-        Some(Ticket(state.next - 1, executable))
-    }
-
-    /// Judges a case, and says whether it was the job's last.
+    /// The result of one case, unless the run was interrupted.
     pub fn run_case(
         &self,
-        lane: &mut Lane,
-        Ticket(index, program): Ticket,
-        listener: Listener,
-    ) -> bool {
-        let (judge, case) = (lane.judge, &self.exam.suite.cases[index]);
-        let judged = self.exam.material(judge, index).and_then(|material| {
-            let key = || judge.reuses_results.then(|| self.exam.key(judge, index)).transpose();
-            let trial = Trial {
-                program: &program,
-                case,
-                material,
-                check: self.exam.check(lane)?,
-                limits: self.limits,
-            };
-            let Judged { result, is_repeatable } = std::thread::scope(|scope| {
-                // The key is needed only afterwards, so a large case is hashed while it runs.
-                let _ = material
-                    .is_large()
-                    .then(|| std::thread::Builder::new().spawn_scoped(scope, key));
-                lane.judge_case(trial)
-            })?;
-            Ok((
-                result,
-                key()?.filter(|_| {
-                    is_repeatable && material.is_unchanged() && self.staged.is_unchanged()
-                }),
-            ))
-        });
-        let mut state = self.state();
-        match judged {
-            Ok((result, key)) => {
-                key.zip(state.record.as_mut())
-                    .into_iter()
-                    .for_each(|(key, record)| record.remember(key, &result));
-                self.enter(&mut state, index, result, listener);
-            }
-            Err(error) if error.is_interruption() => {}
+        executor: &mut Executor,
+        program: &Executable,
+        index: usize,
+    ) -> Option<CaseResult> {
+        let case = &self.prepared.suite.cases[index];
+        let (result, key) = match self.judge(executor, program, index) {
+            Ok(judged) => judged,
+            Err(error) if error.is_interruption() => return None,
             Err(error) => {
                 let unjudged =
                     CaseResult::unmeasured(case.name.clone(), case.sample, Verdict::JudgeError);
-                self.enter(&mut state, index, with_fault(unjudged, &error), listener);
+                (with_fault(unjudged, &error), None)
+            }
+        };
+        let state = &mut *self.state();
+        self.count_case(state);
+        if let Some(record) = &mut state.record {
+            log::debug!(
+                "{}: {} is not in the cache, so it ran; its {} is {}",
+                self.path,
+                case.name,
+                result.verdict,
+                if key.is_some() { "stored" } else { "not stored, as another run may differ" }
+            );
+            if let Some(key) = key {
+                record.remember(key, &result);
+            }
+            if state.last_saved.is_some_and(|saved| saved.elapsed() > SAVE_EVERY) {
+                state.last_saved = Some(Instant::now());
+                record.save(&self.prepared.judge.cache);
             }
         }
-        if state.last_saved.is_some_and(|saved| saved.elapsed() > SAVE_EVERY) {
-            state.last_saved = Some(Instant::now());
-            state.record.iter_mut().for_each(|record| record.save(&judge.cache));
-        }
-        state.running -= 1;
-        let is_over = state.running == 0 && !self.skip_to_needed(&mut state);
-        if is_over {
-            state.executable = None;
-        }
-        is_over
+        Some(self.with_award_checked(index, result))
     }
 
-    fn enter(&self, state: &mut State, index: usize, mut result: CaseResult, listener: Listener) {
+    /// A case's result, and its key if the result may be stored.
+    fn judge(
+        &self,
+        executor: &mut Executor,
+        program: &Executable,
+        index: usize,
+    ) -> Result<(CaseResult, Option<Key>)> {
+        let prepared = self.prepared;
+        let (data, check) = (prepared.case_data(index)?, prepared.check(executor)?);
+        let stores = prepared.judge.reuses_results;
+        let JudgedCase { result, is_repeatable } = std::thread::scope(|scope| {
+            // The key is needed only afterwards, so a large case is hashed while it runs.
+            if stores && data.is_large() {
+                let _ =
+                    std::thread::Builder::new().spawn_scoped(scope, || prepared.case_key(index));
+            }
+            judge_case(executor, CaseRun { program, data, check, limits: self.limits })
+        })?;
+        if !stores || !is_repeatable {
+            return Ok((result, None));
+        }
+        let key = prepared.case_key(index)?;
+        let is_unchanged = prepared.is_unchanged(index) && program.staged.is_unchanged();
+        Ok((result, is_unchanged.then_some(key)))
+    }
+
+    fn with_award_checked(&self, index: usize, result: CaseResult) -> CaseResult {
         if result.verdict == Verdict::Accepted
-            && let Some(cause) = score::award_fault(&self.exam.suite, index, result.award)
+            && let Some(cause) = score::award_fault(&self.prepared.suite, index, result.award)
         {
-            result = with_fault(result, &Error::judge(cause));
+            return with_fault(result, &Error::judge(cause));
         }
-        if result.verdict.is_failure() {
-            state.first_failure =
-                Some(state.first_failure.map_or(index, |earlier| earlier.min(index)));
-        }
-        state.results[index] = Some(result);
-        if state.counted < state.results.len() {
+        result
+    }
+
+    fn count_case(&self, state: &mut JobState) {
+        // A case whose result was discarded may run a second time.
+        if state.counted < self.prepared.suite.cases.len() {
             state.counted += 1;
-            listener(Event::Advanced(self.entrants.len() as u64));
+            (self.listener)(Event::Advanced(self.submissions.len() as u64));
         }
     }
 
-    /// Gives up the job's results, as one lane taking the cases in order would have found them.
-    pub fn conclude(&self, judge: &Judge, listener: Listener) -> Conclusion {
-        let mut state = std::mem::take(&mut *self.state());
-        let cases = &self.exam.suite.cases;
-        state.record.iter_mut().for_each(|record| record.save(&judge.cache));
-        listener(Event::Advanced(((cases.len() - state.counted) * self.entrants.len()) as u64));
-        match state.unbuilt.take() {
-            Some(Ok(message)) => return Conclusion::unbuilt(self.exam, message, !state.has_run),
-            Some(Err(error)) => return Conclusion::unjudged(self.exam, &error),
-            None => state.results.resize(cases.len(), None),
+    pub fn conclude(&self, results: CaseResults) -> JobResult {
+        let (state, suite) = (std::mem::take(&mut *self.state()), &*self.prepared.suite);
+        if let Some(mut record) = state.record {
+            record.save(&self.prepared.judge.cache);
         }
-        let is_complete = !self.review(&mut state);
-        Conclusion::of(self.exam, state.results, is_complete, !state.has_run, self.coverage)
+        let steps = (suite.cases.len() - state.counted) * self.submissions.len();
+        (self.listener)(Event::Advanced(steps as u64));
+        let cached = state.last_saved.is_none();
+        let mut result = match state.build_failure {
+            Some(BuildFailure::Own(message)) => return JobResult::unbuilt(suite, message, cached),
+            Some(BuildFailure::Unjudged(error)) => return JobResult::unjudged(suite, &error),
+            None => JobResult::of(suite, results, cached, self.coverage),
+        };
+        result.uses_fallback = state.uses_fallback;
+        result
     }
 }
 
 fn with_fault(result: CaseResult, error: &Error) -> CaseResult {
-    let detail = Detail { message: crate::text::printable(error.to_string()), ..Detail::default() };
+    let detail = Detail { message: text::printable(error.to_string()), ..Detail::default() };
     CaseResult {
         verdict: Verdict::JudgeError,
         award: None,

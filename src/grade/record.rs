@@ -12,7 +12,7 @@ use crate::model::{Award, Case, CaseResult, Limits, Verdict};
 const MAX_STALE: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredCase {
     verdict: Verdict,
     cpu_ms: f64,
     wall_ms: f64,
@@ -27,7 +27,9 @@ struct Stored {
 pub struct Record {
     key: Key,
     /// Each with whether this run has used it.
-    cases: HashMap<Key, (Stored, bool)>,
+    cases: HashMap<Key, (StoredCase, bool)>,
+    /// Whether these are the results of the program's fallback.
+    pub is_of_fallback: bool,
     is_changed: bool,
 }
 
@@ -39,11 +41,18 @@ impl Record {
             .number(limits.memory.0)
             .number(limits.output.0);
         let key = key.finish();
-        let stored: Option<Vec<(Key, Stored)>> =
-            cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        let cases =
-            stored.into_iter().flatten().map(|(case, stored)| (case, (stored, false))).collect();
-        Self { key, cases, is_changed: false }
+        let stored = cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let (is_of_fallback, cases): (bool, Vec<(Key, StoredCase)>) = stored.unwrap_or_default();
+        let cases = cases.into_iter().map(|(case, stored)| (case, (stored, false))).collect();
+        Self { key, cases, is_of_fallback, is_changed: false }
+    }
+
+    /// Says which form of the program was built. The other's results are not this one's.
+    pub fn set_built_form(&mut self, is_fallback: bool) {
+        if self.is_of_fallback != is_fallback {
+            self.cases.clear();
+            self.is_of_fallback = is_fallback;
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,7 +79,7 @@ impl Record {
         let &CaseResult { verdict, cpu_ms, wall_ms, memory_kib, borderline, award, .. } = result;
         let detail = result.detail.as_ref().and_then(|detail| serde_json::to_string(detail).ok());
         let output_digest = result.output_digest.clone();
-        let stored = Stored {
+        let stored = StoredCase {
             verdict,
             cpu_ms,
             wall_ms,
@@ -90,9 +99,8 @@ impl Record {
         }
         let keeps_stale = self.cases.values().filter(|(_, is_used)| !is_used).count() <= MAX_STALE;
         let kept = self.cases.iter().filter(|(_, (_, is_used))| keeps_stale || *is_used);
-        if let Ok(bytes) =
-            postcard::to_stdvec(&kept.map(|(key, (stored, _))| (key, stored)).collect::<Vec<_>>())
-        {
+        let kept: Vec<_> = kept.map(|(key, (stored, _))| (key, stored)).collect();
+        if let Ok(bytes) = postcard::to_stdvec(&(self.is_of_fallback, kept)) {
             cache.put(&self.key, &bytes);
         }
     }

@@ -1,107 +1,141 @@
-//! Hands builds and cases to lanes, so that none idles while there is work.
+//! Hands builds and cases to threads, so that none idles while there is work.
 //!
-//! A lane keeps to one program, whose folder it has mounted. When that runs out it builds the
+//! A thread keeps to one program, whose folder it has mounted. When that runs out it builds the
 //! next, and when none is left to build it helps with the cases of others.
 
-use std::collections::BTreeSet;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::collections::VecDeque;
 
-use super::job::{Job, Ticket};
-use crate::judge::Judge;
-use crate::model::Listener;
-use crate::runner::interrupt;
+use super::case_queue::{CaseQueue, CaseResults};
+use crate::exec::{Clock, Monitor};
+use crate::model::CaseResult;
 
-struct Board<'j, 'e> {
-    unbuilt: std::vec::IntoIter<&'j Job<'e>>,
+/// What one thread does with the work that it is given. Jobs go by number.
+pub trait JobRunner {
+    type Program: Clone;
+
+    fn is_interrupted(&self) -> bool;
+
+    /// The job's program, unless it cannot be built.
+    fn build(&mut self, job: usize) -> Option<Self::Program>;
+
+    /// The case's result, unless the run was interrupted.
+    fn run_case(&mut self, job: usize, program: &Self::Program, case: usize) -> Option<CaseResult>;
+
+    /// Takes a job's results. It is called once for each job.
+    fn conclude(&mut self, job: usize, results: CaseResults);
+}
+
+pub struct Scheduler<'a, P>(Monitor<'a, Board<'a, P>>);
+
+struct Board<'a, P> {
+    unbuilt: VecDeque<(usize, CaseQueue<'a>)>,
     building: usize,
     /// Built, and not yet concluded.
-    open: Vec<&'j Job<'e>>,
+    open: Vec<OpenJob<'a, P>>,
 }
 
-enum Task<'j, 'e> {
-    Build(&'j Job<'e>),
-    Case(&'j Job<'e>, Ticket),
+struct OpenJob<'a, P> {
+    job: usize,
+    program: P,
+    queue: CaseQueue<'a>,
 }
 
-struct Schedule<'j, 'e> {
-    board: Mutex<Board<'j, 'e>>,
-    built: Condvar,
+enum NextStep<'a, P> {
+    Build(usize, CaseQueue<'a>),
+    Run { job: usize, program: P, case: usize },
+    Stop,
 }
 
-/// Calls `conclude` once for each job: when it is over, or else after an interruption.
-pub fn run<R: Send>(
-    judge: &Judge,
-    jobs: Vec<&Job>,
-    lanes: usize,
-    listener: Listener,
-    conclude: impl Fn(&Job) -> R + Sync,
-) -> Vec<R> {
-    let board = Board { unbuilt: in_order(judge, jobs).into_iter(), building: 0, open: Vec::new() };
-    let schedule = Schedule { board: Mutex::new(board), built: Condvar::new() };
-    let shares = judge.on_lanes(lanes, |lane| {
-        let (mut concluded, mut current) = (Vec::new(), None);
-        while let Some(task) = schedule.next(current) {
-            let (job, is_over) = match task {
-                Task::Case(job, ticket) => (job, job.run_case(lane, ticket, listener)),
-                Task::Build(job) => {
-                    let is_built = job.build(lane);
-                    let mut board = schedule.board();
-                    board.building -= 1;
-                    board.open.push(job);
-                    schedule.built.notify_all();
-                    (job, !is_built)
+impl<'a, P: Clone> Scheduler<'a, P> {
+    /// The jobs are built in this order, and each has a case to run.
+    pub fn new(jobs: Vec<(usize, CaseQueue<'a>)>, clock: &'a dyn Clock) -> Self {
+        Self(Monitor::new(Board { unbuilt: jobs.into(), building: 0, open: Vec::new() }, clock))
+    }
+
+    /// Works until all is done or the runner is interrupted. Each thread calls this.
+    pub fn work(&self, runner: &mut impl JobRunner<Program = P>) {
+        let mut current = None;
+        loop {
+            let step = self.0.wait_for(|board| {
+                if runner.is_interrupted() {
+                    Some(NextStep::Stop)
+                } else {
+                    board.next_step(current)
                 }
+            });
+            let (job, ended) = match step {
+                NextStep::Build(job, queue) => {
+                    (job, self.finish_build(job, runner.build(job), queue))
+                }
+                NextStep::Run { job, program, case } => {
+                    (job, self.finish_case(job, case, runner.run_case(job, &program, case)))
+                }
+                NextStep::Stop => return,
             };
-            current = Some(job).filter(|_| !is_over);
-            if is_over {
-                schedule.board().open.retain(|&open| !std::ptr::eq(open, job));
-                concluded.push(conclude(job));
+            if let Some(queue) = ended {
+                runner.conclude(job, queue.into_results());
             }
+            current = Some(job);
         }
-        concluded
-    });
-    let Board { unbuilt, open, .. } =
-        schedule.board.into_inner().unwrap_or_else(PoisonError::into_inner);
-    shares.into_iter().flatten().chain(open.into_iter().chain(unbuilt).map(&conclude)).collect()
-}
-
-impl<'j, 'e> Schedule<'j, 'e> {
-    fn board(&self) -> MutexGuard<'_, Board<'j, 'e>> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn next(&self, current: Option<&'j Job<'e>>) -> Option<Task<'j, 'e>> {
-        let case_of = |job: &'j Job<'e>| Some(Task::Case(job, job.take_case()?));
-        let mut board = self.board();
-        while !interrupt::is_requested() {
-            if let Some(task) = current.and_then(case_of) {
-                return Some(task);
-            }
-            if let Some(job) = board.unbuilt.next() {
-                board.building += 1;
-                return Some(Task::Build(job));
-            }
-            match board.open.iter().copied().find_map(case_of) {
-                None if board.building > 0 => {
-                    board = self.built.wait(board).unwrap_or_else(PoisonError::into_inner)
-                }
-                task => return task,
-            }
+    /// Concludes the jobs that an interruption left, once all threads have returned from `work`.
+    pub fn conclude_the_rest(self, runner: &mut impl JobRunner<Program = P>) {
+        let Board { unbuilt, open, .. } = self.0.into_inner();
+        for (job, queue) in open.into_iter().map(|open| (open.job, open.queue)).chain(unbuilt) {
+            runner.conclude(job, queue.into_results());
         }
-        None
+    }
+
+    /// Opens the job, or gives its queue back if it has no program.
+    fn finish_build(
+        &self,
+        job: usize,
+        program: Option<P>,
+        queue: CaseQueue<'a>,
+    ) -> Option<CaseQueue<'a>> {
+        self.0.change(|board| {
+            board.building -= 1;
+            let Some(program) = program else { return Some(queue) };
+            board.open.push(OpenJob { job, program, queue });
+            None
+        })
+    }
+
+    /// Enters the result, and gives the job's queue back if that was its last.
+    fn finish_case(
+        &self,
+        job: usize,
+        case: usize,
+        result: Option<CaseResult>,
+    ) -> Option<CaseQueue<'a>> {
+        self.0.change(|board| {
+            let position = board.open.iter().position(|open| open.job == job)?;
+            let queue = &mut board.open[position].queue;
+            queue.finish(case, result);
+            if queue.is_over() { Some(board.open.remove(position).queue) } else { None }
+        })
     }
 }
 
-/// Slow builds first, so that no lane ends alone on one. The first user of each primer leads,
-/// because it makes the primer, and the others come last, by when that is ready.
-fn in_order<'j, 'e>(judge: &Judge, mut jobs: Vec<&'j Job<'e>>) -> Vec<&'j Job<'e>> {
-    judge.expect_builds(jobs.iter().map(|job| &*job.staged));
-    let slowest_first = ["go", "java", "cpp", "rust", "pypy", "javascript", "python"];
-    let mut led = BTreeSet::new();
-    jobs.sort_by_cached_key(|job| {
-        let stage = job.staged.primer_kind().map_or(1, |kind| if led.insert(kind) { 0 } else { 2 });
-        let language = &job.staged.toolchain.language.id;
-        (stage, slowest_first.iter().position(|id| id == language).unwrap_or(usize::MAX))
-    });
-    jobs
+impl<'a, P: Clone> Board<'a, P> {
+    /// What a thread that last worked on `current` should do. None if it must wait.
+    fn next_step(&mut self, current: Option<usize>) -> Option<NextStep<'a, P>> {
+        let case_of = |open: &mut OpenJob<P>| {
+            let case = open.queue.take()?;
+            Some(NextStep::Run { job: open.job, program: open.program.clone(), case })
+        };
+        let own = self.open.iter_mut().find(|open| Some(open.job) == current);
+        if let Some(step) = own.and_then(case_of) {
+            return Some(step);
+        }
+        if let Some((job, queue)) = self.unbuilt.pop_front() {
+            self.building += 1;
+            return Some(NextStep::Build(job, queue));
+        }
+        if self.building == 0 && self.open.is_empty() {
+            return Some(NextStep::Stop);
+        }
+        self.open.iter_mut().find_map(case_of)
+    }
 }

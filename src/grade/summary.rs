@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::judge::{Clean, Judge};
+use crate::judge::{CaseData, Judge, head_of};
 use crate::model::{Case, Origin, SampleCase, Suite, SuiteSummary};
 use crate::score;
 
@@ -20,10 +20,10 @@ pub fn summarize<'a>(
     }
     let summary = |suite: &Arc<Suite>| {
         let sample = |case: &Case| {
-            let material = judge.material(suite, case).ok()?;
-            let shown = |text: &Clean| text.excerpt(SHOWN_BYTES);
-            let answer = material.answer.as_ref().map(shown).unwrap_or_default();
-            Some(SampleCase { name: case.name.clone(), input: shown(&material.input), answer })
+            let data = CaseData::load(case, suite.normalize, judge.sandbox()).ok()?;
+            let shown = |text| head_of(text, SHOWN_BYTES);
+            let answer = data.case.answer.as_ref().map(shown).unwrap_or_default();
+            Some(SampleCase { name: case.name.clone(), input: shown(&data.case.input), answer })
         };
         // Samples found beside a solution are that solution's own, and its author has them.
         let samples =

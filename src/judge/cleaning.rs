@@ -36,7 +36,7 @@ impl<R: BufRead> Cleaning<R> {
         Ok(Self { source, utf16, ready: io::Cursor::default(), held_return: false })
     }
 
-    /// False at the end.
+    /// Cleans the next chunk, and says whether there was one.
     fn refill(&mut self) -> io::Result<bool> {
         let chunk = self.source.fill_buf()?;
         let chunk = &chunk[..chunk.len().min(1 << 16)];
@@ -50,7 +50,9 @@ impl<R: BufRead> Cleaning<R> {
             if std::mem::replace(&mut self.held_return, byte == b'\r') && byte != b'\n' {
                 cleaned.push(b'\r');
             }
-            cleaned.extend((byte != b'\r').then_some(byte));
+            if byte != b'\r' {
+                cleaned.push(byte);
+            }
         }
         let length = chunk.len();
         if length == 0 && std::mem::take(&mut self.held_return) {

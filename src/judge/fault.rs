@@ -1,10 +1,41 @@
 //! The one place where the facts of a run become a verdict.
 
-use std::time::Duration;
-
-use super::command::SCRATCH_BYTES;
+use crate::build::{Executable, SCRATCH_BYTES};
+use crate::exec::describe_ending;
 use crate::model::{ByteSize, Limits, Seconds, Verdict};
-use crate::runner::{Ending, Facts, Stop};
+use crate::runner::{Ending, Facts, Finished, Stop};
+
+/// As `fault`, with what is known of the program and its language.
+pub fn fault_of(
+    program: &Executable,
+    finished: &Finished,
+    limits: Limits,
+) -> Option<(Verdict, String)> {
+    let facts = &finished.facts;
+    let ran_out =
+        || said_out_of_memory(program, finished) || is_too_large_to_load(program, facts, limits);
+    let (verdict, message) = fault(facts, limits, ran_out)?;
+    // Only a ready executable can be to blame for not starting.
+    let is_ours = matches!(facts.ending, Ending::NotStarted(_))
+        && !program.staged.language().tools.is_empty();
+    Some((if is_ours { Verdict::JudgeError } else { verdict }, message))
+}
+
+pub fn said_out_of_memory(program: &Executable, finished: &Finished) -> bool {
+    let said =
+        |sign: &String| memchr::memmem::find(&finished.stderr_end, sign.as_bytes()).is_some();
+    !finished.stderr_end.is_empty() && program.staged.language().out_of_memory.iter().any(said)
+}
+
+/// The kernel kills a program at once if its static arrays exceed the machine's memory.
+fn is_too_large_to_load(program: &Executable, facts: &Facts, limits: Limits) -> bool {
+    if facts.ending != Ending::Signaled(libc::SIGSEGV) {
+        return false;
+    }
+    let machine = rustix::system::sysinfo();
+    let machine = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
+    program.largest_segment().is_some_and(|size| size > machine.max(limits.memory.0))
+}
 
 /// Why a run failed, whatever it printed. None for a run whose output is worth checking.
 ///
@@ -54,68 +85,10 @@ fn too_many_files() -> String {
     format!("wrote too many files, or more than {} of them", ByteSize(SCRATCH_BYTES))
 }
 
-/// Whether a failure may end when something is installed, which no cache key would notice.
-pub fn lacks_a_library(message: &str) -> bool {
-    let signs = [
-        "No such file or directory\n",
-        "' file not found",
-        "ModuleNotFoundError",
-        "Cannot find module",
-        "error while loading shared libraries",
-    ];
-    signs.iter().any(|sign| message.contains(sign))
-}
-
-/// A kill that the runner did not send may have come from the kernel, out of memory.
-pub fn was_killed_from_outside(facts: &Facts) -> bool {
-    facts.stopped.is_none() && facts.ending == Ending::Signaled(libc::SIGKILL)
-}
-
-/// Whether load on the machine could have decided this run.
-pub fn is_borderline(facts: &Facts, time_limit: Duration) -> bool {
-    match facts.stopped {
-        Some(Stop::WallTime) => true,
-        // One that ended by itself well past the limit was split over processes, and is no near miss.
-        None => (time_limit.mul_f64(0.85)..time_limit.mul_f64(1.25)).contains(&facts.cpu),
-        Some(_) => false,
-    }
-}
-
-pub fn describe_ending(ending: Ending) -> String {
-    match ending {
-        Ending::Exited(status) => format!("exited with status {status}"),
-        Ending::NotStarted(errno) => {
-            format!("could not be started: {}", std::io::Error::from_raw_os_error(errno))
-        }
-        Ending::Signaled(signal) => match signal_name(signal) {
-            Some(name) => format!("was killed by {name}"),
-            None => format!("was killed by signal {signal}"),
-        },
-    }
-}
-
-fn signal_name(signal: i32) -> Option<&'static str> {
-    Some(match signal {
-        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
-        libc::SIGABRT => "SIGABRT (a failed assertion or an uncaught exception)",
-        libc::SIGFPE => "SIGFPE (arithmetic error, such as division by zero)",
-        libc::SIGBUS => "SIGBUS (invalid memory access)",
-        libc::SIGILL => "SIGILL (illegal instruction)",
-        libc::SIGTRAP => "SIGTRAP (trap)",
-        libc::SIGSYS => "SIGSYS (forbidden system call)",
-        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
-        libc::SIGALRM => "SIGALRM",
-        libc::SIGHUP => "SIGHUP",
-        libc::SIGINT => "SIGINT",
-        libc::SIGKILL => "SIGKILL",
-        libc::SIGTERM => "SIGTERM",
-        libc::SIGXCPU => "SIGXCPU",
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     fn facts(ending: Ending, stopped: Option<Stop>, cpu_ms: u64, memory_mib: u64) -> Facts {
@@ -143,14 +116,5 @@ mod tests {
             let verdict = fault(&facts, Limits::default(), || out_of_memory).map(|fault| fault.0);
             assert_eq!(verdict, expected, "{facts:?}");
         }
-    }
-
-    #[test]
-    fn only_near_misses_and_wall_timeouts_are_borderline() {
-        let near = |stopped, cpu_ms| {
-            is_borderline(&facts(Ending::Exited(0), stopped, cpu_ms, 1), Duration::from_secs(1))
-        };
-        assert!(near(None, 900) && near(None, 1100) && near(Some(Stop::WallTime), 1));
-        assert!(!near(None, 500) && !near(Some(Stop::CpuTime), 1160));
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Lane;
-use super::case::{Outcome, Trial};
-use super::checker::Pass;
-use super::ruling::is_acceptance;
+use super::case_run::{CaseRun, RunOutcome};
+use super::checker_pass::CheckerPass;
+use super::checker_result::is_acceptance;
+use crate::exec::Executor;
 use crate::model::{Excerpt, Verdict};
 use crate::runner::{Conversation, RunError, Speaker, Stop, converse};
 use crate::text;
@@ -14,48 +14,49 @@ use crate::text;
 const EXTRA_WALL_TIME: Duration = Duration::from_secs(2);
 const TRANSCRIPT_BYTES: usize = 1024;
 
-impl Lane<'_> {
-    pub(super) fn interact(&mut self, trial: Trial, pass: &mut Pass) -> Result<Outcome, RunError> {
-        let (program_files, interactor_files) = (trial.files()?, pass.files(None)?);
-        let (mut program, mut interactor) =
-            (trial.launch(&program_files), pass.launch(&interactor_files));
-        program.bounds.wall += EXTRA_WALL_TIME;
-        // When the two wait for each other, the program's limit must fire first.
-        interactor.bounds.wall += program.bounds.wall * 5;
-        interactor.bounds.output = u64::MAX;
-        let (convention, mut transcript) = (pass.checker.convention, Transcript::default());
-        let Conversation { program, interactor, left_first } = converse(
-            (&mut self.worker, &program),
-            (&mut self.second_worker, &interactor),
-            |facts| !is_acceptance(convention, facts.ending),
-            |speaker, words| transcript.record(speaker, words),
-        )?;
-        let mut outcome = trial.outcome_of(&program);
-        let ruling = pass.conclude(&interactor, &[])?;
-        let interactor_hung =
-            matches!(interactor.facts.stopped, Some(Stop::CpuTime | Stop::WallTime));
-        if interactor_decides(outcome.verdict, ruling.verdict, left_first, interactor_hung) {
-            outcome.apply(ruling);
-        }
-        if outcome.verdict == Verdict::TimeLimit && program.facts.stopped == Some(Stop::WallTime) {
-            outcome.detail.hint =
-                Some("Flush standard output after each line, and read each reply.".into());
-        }
-        outcome.facts.crowded |= interactor.facts.crowded;
-        let may_fail = outcome.verdict.is_failure() || pass.checker.result_checker.is_some();
-        outcome.detail.transcript = may_fail.then(|| transcript.excerpt());
-        Ok(outcome)
+pub(super) fn interact(
+    executor: &mut Executor,
+    run: CaseRun,
+    pass: &mut CheckerPass,
+) -> Result<RunOutcome, RunError> {
+    let (program_files, interactor_files) = (run.files()?, pass.files(None)?);
+    let (mut program, mut interactor) =
+        (run.launch(&program_files), pass.launch(&interactor_files));
+    program.bounds.wall += EXTRA_WALL_TIME;
+    // When the two wait for each other, the program's limit must fire first.
+    interactor.bounds.wall += program.bounds.wall * 5;
+    interactor.bounds.output = u64::MAX;
+    let (convention, mut transcript) = (pass.checker.convention, Transcript::default());
+    let Conversation { program, interactor, left_first } = converse(
+        (&mut executor.worker, &program),
+        (&mut executor.tool_worker, &interactor),
+        |facts| !is_acceptance(convention, facts.ending),
+        |speaker, words| transcript.record(speaker, words),
+    )?;
+    let mut outcome = run.outcome_of(&program);
+    let checked = pass.conclude(&interactor, &[])?;
+    let interactor_hung = matches!(interactor.facts.stopped, Some(Stop::CpuTime | Stop::WallTime));
+    if interactor_decides(outcome.verdict, checked.verdict, left_first, interactor_hung) {
+        outcome.apply(checked);
     }
+    if outcome.verdict == Verdict::TimeLimit && program.facts.stopped == Some(Stop::WallTime) {
+        outcome.detail.hint =
+            Some("Flush standard output after each line, and read each reply.".into());
+    }
+    outcome.facts.crowded |= interactor.facts.crowded;
+    let may_fail = outcome.verdict.is_failure() || pass.checker.result_checker.is_some();
+    outcome.detail.transcript = may_fail.then(|| transcript.excerpt());
+    Ok(outcome)
 }
 
-/// `run` is AC for a program that kept to its limits and ended cleanly.
+/// Whether the interactor's verdict counts. `run` is AC for a program that kept to its limits and ended cleanly.
 fn interactor_decides(
     run: Verdict,
-    ruling: Verdict,
+    checked: Verdict,
     left_first: Speaker,
     interactor_hung: bool,
 ) -> bool {
-    match (run, ruling, left_first) {
+    match (run, checked, left_first) {
         (Verdict::Accepted, ..) => true,
         _ if interactor_hung => true,
         // Acceptance does not excuse a later crash or a broken limit.
@@ -79,7 +80,9 @@ impl Transcript {
         let before = self.end.len();
         for piece in words.split_inclusive(|&byte| byte == b'\n') {
             if self.speaking != Some(speaker) {
-                self.end.extend(self.speaking.map(|_| b'\n'));
+                if self.speaking.is_some() {
+                    self.end.push(b'\n');
+                }
                 self.end.extend(if speaker == Speaker::Program { b"> " } else { b"< " });
             }
             self.end.extend(piece);
@@ -118,11 +121,11 @@ mod tests {
             (TimeLimit, Accepted, Interactor, false),
             (Accepted, WrongAnswer, Program, true),
         ];
-        for (run, ruling, left_first, expected) in table {
+        for (run, checked, left_first, expected) in table {
             assert_eq!(
-                interactor_decides(run, ruling, left_first, false),
+                interactor_decides(run, checked, left_first, false),
                 expected,
-                "{run} {ruling} {left_first:?}"
+                "{run} {checked} {left_first:?}"
             );
         }
         assert!(interactor_decides(TimeLimit, JudgeError, Program, true));

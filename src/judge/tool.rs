@@ -1,11 +1,27 @@
 //! Runs a program for what it prints: a reference, a generator or a validator.
 
-use super::capture::Captured;
-use super::case::working_files;
-use super::material::stdin_of;
-use super::{Executable, Lane};
+use super::case_run::{stderr_of, working_files};
+use super::fault::fault_of;
+use crate::build::Executable;
+use crate::exec::{Captured, Executor, capture, stdin_of};
 use crate::model::{Blob, Excerpt, Limits, NamedFile, Result};
 use crate::runner::{Ending, Launch};
+
+/// What a tool is given.
+#[derive(Clone, Copy)]
+pub struct ToolCall<'a> {
+    pub args: &'a [String],
+    pub input: &'a Blob,
+    /// Placed in its working folder.
+    pub files: &'a [NamedFile],
+    pub limits: Limits,
+}
+
+impl<'a> ToolCall<'a> {
+    pub fn on_input(input: &'a Blob, limits: Limits) -> Self {
+        Self { args: &[], input, files: &[], limits }
+    }
+}
 
 pub struct ToolRun {
     pub output: Captured,
@@ -16,45 +32,20 @@ pub struct ToolRun {
     pub stderr: Option<Excerpt>,
 }
 
-impl Lane<'_> {
-    pub fn run_tool(
-        &mut self,
-        tool: &Executable,
-        args: &[String],
-        input: &Blob,
-        limits: Limits,
-    ) -> Result<ToolRun> {
-        self.run_tool_among(&[], tool, args, input, limits)
-    }
-
-    /// As `run_tool`, with a case's `files` in the working folder.
-    pub fn run_tool_among(
-        &mut self,
-        files: &[NamedFile],
-        tool: &Executable,
-        args: &[String],
-        input: &Blob,
-        limits: Limits,
-    ) -> Result<ToolRun> {
-        let (judge, files) = (self.judge, working_files(files)?);
-        let launch = Launch { files: files.iter().collect(), ..tool.launch(args, limits) };
-        let run = |lane: &mut Self| {
-            // The second worker, so that a submission's folder stays mounted in the first.
-            let mut run =
-                lane.second_worker.start(&launch, stdin_of(input, input.size()?, judge)?)?;
-            Ok((judge.capture(&mut run)?, run.finish()?))
-        };
-        let (output, finished) =
-            self.attempt_uncrowded(run, |(_, finished)| finished.facts.crowded)?;
-        let status = match (finished.facts.stopped, finished.facts.ending) {
-            (None, Ending::Exited(status)) => Some(status),
-            _ => None,
-        };
-        let failure = tool.fault(&finished, limits).map(|(_, message)| message);
-        let mut stderr = tool.stderr_of(&finished);
-        stderr
-            .iter_mut()
-            .for_each(|excerpt| excerpt.text = tool.staged.with_given_names(&excerpt.text));
-        Ok(ToolRun { output, status, failure, stderr })
-    }
+pub fn run_tool(executor: &mut Executor, tool: &Executable, call: ToolCall) -> Result<ToolRun> {
+    let (sandbox, files) = (executor.sandbox, working_files(call.files)?);
+    let launch = Launch { files: files.iter().collect(), ..tool.launch(call.args, call.limits) };
+    let run = |executor: &mut Executor| {
+        let stdin = stdin_of(call.input, call.input.size()?, sandbox)?;
+        let mut running = executor.tool_worker.start(&launch, stdin)?;
+        Ok((capture(sandbox, &mut running)?, running.finish()?))
+    };
+    let (output, finished) =
+        executor.attempt_undisturbed(run, |(_, finished)| finished.facts.crowded)?;
+    let status = match (finished.facts.stopped, finished.facts.ending) {
+        (None, Ending::Exited(status)) => Some(status),
+        _ => None,
+    };
+    let failure = fault_of(tool, &finished, call.limits).map(|(_, message)| message);
+    Ok(ToolRun { output, status, failure, stderr: stderr_of(tool, &finished) })
 }

@@ -1,4 +1,5 @@
-use super::{Blob, ByteSize};
+use super::blob::Blob;
+use super::units::ByteSize;
 
 /// The most that one source file may hold.
 pub const MAX_SOURCE: ByteSize = ByteSize::mib(8);
@@ -9,20 +10,55 @@ pub struct Program {
     /// An id from `language::Languages`.
     pub language: String,
     /// The file with the entry point.
-    pub entry: NamedFile,
+    pub entry: ProgramFile,
     /// Headers, classes, modules and data that travel with it.
-    pub companions: Vec<NamedFile>,
+    pub companions: Vec<ProgramFile>,
+    /// The same program of fewer files, to be built if this one does not build.
+    pub fallback: Option<Box<Program>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProgramFile {
+    /// Relative to the program's own folder, with `/` separators and no `..`.
+    pub name: String,
+    pub content: Blob,
+    pub role: FileRole,
+}
+
+/// Where a file of a program comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileRole {
+    /// Its author wrote it, and reports show it.
+    Source,
+    /// It lies beside the sources, and reports leave it out.
+    Data,
+    /// The suite adds it to every submission, and it may be secret.
+    Supplied,
+    /// The grader wrote it.
+    Generated,
 }
 
 #[derive(Clone, Debug)]
 pub struct NamedFile {
-    /// Relative to the program's own folder, with `/` separators and no `..`.
+    /// Relative to some folder, with `/` separators and no `..`.
     pub name: String,
     pub content: Blob,
 }
 
+impl NamedFile {
+    pub fn in_role(self, role: FileRole) -> ProgramFile {
+        ProgramFile { name: self.name, content: self.content, role }
+    }
+}
+
 impl Program {
-    pub fn files(&self) -> impl Iterator<Item = &NamedFile> {
+    pub fn of_one_file(language: &str, file: NamedFile) -> Self {
+        let entry = file.in_role(FileRole::Source);
+        Self { language: language.into(), entry, companions: Vec::new(), fallback: None }
+    }
+
+    /// The entry file first.
+    pub fn files(&self) -> impl Iterator<Item = &ProgramFile> {
         std::iter::once(&self.entry).chain(&self.companions)
     }
 }

@@ -21,12 +21,13 @@ pub struct Submission {
     pub notes: Vec<String>,
 }
 
-impl LabelledSolution {
-    pub fn as_submission(&self, suite: &Arc<Suite>) -> Submission {
-        Submission {
-            path: self.name.clone(),
-            relative_path: self.name.clone(),
-            program: self.program.clone(),
+impl Submission {
+    /// One of the suite's own solutions, as if it had been handed in.
+    pub fn of_solution(solution: &LabelledSolution, suite: &Arc<Suite>) -> Self {
+        Self {
+            path: solution.name.clone(),
+            relative_path: solution.name.clone(),
+            program: solution.program.clone(),
             suite: suite.clone(),
             student: None,
             attempt: Attempt::default(),

@@ -27,7 +27,7 @@ pub struct Suite {
     pub validators: Vec<Validator>,
     pub generators: Vec<Generator>,
     pub solutions: Vec<LabelledSolution>,
-    /// Files added to every submission, by language id; `default` serves the other languages.
+    /// Files added to every submission, by a language's name; `default` serves the other languages.
     pub included: BTreeMap<String, Vec<NamedFile>>,
     /// What is odd or unsupported, for the user to read.
     pub warnings: Vec<String>,
@@ -133,6 +133,17 @@ pub enum Checker {
     Program(CheckerProgram),
 }
 
+impl Checker {
+    /// The checker or interactor, then the checker of an interactor's result.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        let (first, second) = match self {
+            Self::Compare(_) => (None, None),
+            Self::Program(checker) => (Some(&checker.program), checker.result_checker.as_ref()),
+        };
+        first.into_iter().chain(second)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct CheckerProgram {
     pub program: Program,
@@ -143,12 +154,6 @@ pub struct CheckerProgram {
     pub limits: Limits,
     /// Has the last word on the result file of a testlib interactor that accepted.
     pub result_checker: Option<Program>,
-}
-
-impl CheckerProgram {
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        std::iter::once(&self.program).chain(&self.result_checker)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,7 +198,7 @@ pub struct Group {
     pub points: f64,
     /// Indices into `Suite::cases`: those of all its members, which are in order.
     pub cases: Range<usize>,
-    pub members: Vec<Member>,
+    pub members: Vec<GroupMember>,
     pub worth: CaseWorth,
     pub aggregation: Aggregation,
     pub acceptance: Acceptance,
@@ -249,7 +254,7 @@ pub enum Acceptance {
 }
 
 #[derive(Clone, Debug)]
-pub enum Member {
+pub enum GroupMember {
     /// An index into `Suite::cases`.
     Case(usize),
     Group(Group),

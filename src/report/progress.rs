@@ -23,7 +23,12 @@ struct ActiveBar {
 
 impl Progress {
     pub fn new() -> Self {
-        Self { on_terminal: std::io::stderr().is_terminal(), active: Mutex::new(None) }
+        // A log of decisions would tear the bar apart.
+        let is_logging = log::log_enabled!(log::Level::Debug);
+        Self {
+            on_terminal: std::io::stderr().is_terminal() && !is_logging,
+            active: Mutex::new(None),
+        }
     }
 
     pub fn handle(&self, event: Event) {

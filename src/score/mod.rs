@@ -6,8 +6,8 @@ mod tests;
 use std::ops::Range;
 
 use crate::model::{
-    Acceptance, Aggregation, Award, CaseResult, CaseWorth, CheckerPoints, Group, GroupScore,
-    Member, Suite, Verdict,
+    Acceptance, Aggregation, Award, CaseResult, CaseWorth, CheckerPoints, Group, GroupMember,
+    GroupScore, Suite, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,8 +60,8 @@ pub fn group_names(suite: &Suite) -> Vec<&str> {
     while let Some(group) = pending.pop() {
         names.extend(Some(group.name.as_str()).filter(|name| !name.is_empty()));
         pending.extend(group.members.iter().rev().filter_map(|member| match member {
-            Member::Case(_) => None,
-            Member::Group(inner) => Some(inner),
+            GroupMember::Case(_) => None,
+            GroupMember::Group(inner) => Some(inner),
         }));
     }
     names
@@ -97,15 +97,15 @@ pub fn award_fault(suite: &Suite, index: usize, award: Option<Award>) -> Option<
 }
 
 /// The groups that hold a case, from the root down, each with its members that precede the case.
-fn path_to(root: &Group, index: usize) -> impl Iterator<Item = (&Group, &[Member])> {
+fn path_to(root: &Group, index: usize) -> impl Iterator<Item = (&Group, &[GroupMember])> {
     let mut next = Some(root);
     std::iter::from_fn(move || {
         let group = next.take()?;
         let position = group.members.partition_point(|member| match member {
-            Member::Case(case) => *case < index,
-            Member::Group(inner) => inner.cases.end <= index,
+            GroupMember::Case(case) => *case < index,
+            GroupMember::Group(inner) => inner.cases.end <= index,
         });
-        if let Some(Member::Group(inner)) = group.members.get(position) {
+        if let Some(GroupMember::Group(inner)) = group.members.get(position) {
             next = Some(inner);
         }
         Some((group, &group.members[..position]))
@@ -117,10 +117,10 @@ fn is_known_failure(case: usize, results: &[Option<CaseResult>]) -> bool {
 }
 
 /// Whether the member is rejected, whatever its unknown results turn out to be.
-fn is_rejected(member: &Member, results: &[Option<CaseResult>]) -> bool {
+fn is_rejected(member: &GroupMember, results: &[Option<CaseResult>]) -> bool {
     let group = match member {
-        Member::Case(case) => return is_known_failure(*case, results),
-        Member::Group(group) => group,
+        GroupMember::Case(case) => return is_known_failure(*case, results),
+        GroupMember::Group(group) => group,
     };
     let mut rejections = group.members.iter().map(|member| is_rejected(member, results));
     match group.acceptance {
@@ -159,9 +159,9 @@ fn score_case(result: Option<&CaseResult>, worth: CaseWorth) -> Scored {
 
 fn score_group(group: &Group, results: &[CaseResult], listed: &mut Vec<GroupScore>) -> Scored {
     let position = listed.len();
-    let score_member = |member: &Member| match member {
-        Member::Case(case) => score_case(results.get(*case), group.worth),
-        Member::Group(inner) => score_group(inner, results, listed),
+    let score_member = |member: &GroupMember| match member {
+        GroupMember::Case(case) => score_case(results.get(*case), group.worth),
+        GroupMember::Group(inner) => score_group(inner, results, listed),
     };
     let mut members: Vec<Scored> = group.members.iter().map(score_member).collect();
     if let Some(rejected) = members.iter().position(|m| !m.accepted).filter(|_| group.stops) {

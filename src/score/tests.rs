@@ -8,7 +8,7 @@ fn leaf(cases: Range<usize>, aggregation: Aggregation, points: f64, each: f64) -
     Group {
         name: format!("from-{}", cases.start),
         points,
-        members: cases.clone().map(Member::Case).collect(),
+        members: cases.clone().map(GroupMember::Case).collect(),
         cases,
         worth: CaseWorth { accepted: each, rejected: 0.0, checker_points: CheckerPoints::Bounded },
         stops: aggregation != Aggregation::Sum,
@@ -22,7 +22,7 @@ fn suite_of(groups: Vec<Group>) -> Suite {
     let mut suite = Suite::new("s", Origin::Samples);
     suite.cases = cases.clone().map(|i| Case::new(i.to_string(), Blob::memory(""), None)).collect();
     let points = groups.iter().map(|group| group.points).sum();
-    let members = groups.into_iter().map(Member::Group).collect();
+    let members = groups.into_iter().map(GroupMember::Group).collect();
     suite.scoring = Group { points, cases, members, ..Group::default() };
     suite
 }

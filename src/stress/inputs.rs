@@ -1,7 +1,7 @@
 //! Where a search gets its inputs.
 
-use crate::generate::Toolbox;
-use crate::judge::Lane;
+use crate::exec::Executor;
+use crate::generate::SuiteTools;
 use crate::model::{Error, Result, Suite, Tool};
 use crate::reference::{self, Problem, Random};
 
@@ -57,13 +57,14 @@ pub fn check_searchable(suite: &Suite) -> Result<()> {
 
 impl Inputs {
     /// Runs each generator once, to learn which make small inputs.
-    pub fn survey(lane: &mut Lane, suite: &Suite, tools: &Toolbox) -> Result<Self> {
+    pub fn survey(executor: &mut Executor, tools: &SuiteTools) -> Result<Self> {
+        let suite = &tools.prepared.suite;
         if let Some(problem) = builtin_of(suite) {
             return Ok(Self::Builtin(problem));
         }
         let sizes = suite.generators.iter().enumerate().map(|(index, generator)| {
             let name = generator.case_names().next().unwrap_or_default();
-            let size = tools.generate(lane, index, &name)?.blob.size()?;
+            let size = tools.generate(executor, index, &name)?.blob.size()?;
             Ok((size as usize, generator.args.iter().any(|arg| arg.contains("{seed}"))))
         });
         Ok(Self::Declared(Rota::new(&sizes.collect::<Result<Vec<_>>>()?)))

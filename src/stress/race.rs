@@ -1,4 +1,4 @@
-//! Tries a sequence on several lanes, with the outcome that one lane would have had.
+//! Tries a sequence on several threads, with the outcome that one thread would have had.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
@@ -19,21 +19,24 @@ pub enum End<T> {
 /// Items are handed out in order, and those under way always finish, so a quick later item never
 /// wins over a slow earlier one.
 pub fn race<L: Send, I, T: Send>(
-    lanes: &mut [L],
+    executors: &mut [L],
     items: impl Iterator<Item = I> + Send,
     deadline: Instant,
     attempt: impl Fn(&mut L, I) -> Result<Option<T>> + Sync,
 ) -> (u64, End<T>) {
-    struct State<S, T> {
+    struct RaceState<S, T> {
         items: S,
         taken: u64,
         end: Option<(u64, End<T>)>,
     }
-    let state = Mutex::new(State { items, taken: 0, end: None });
+    let state = Mutex::new(RaceState { items, taken: 0, end: None });
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
     let take = || {
         let mut state = lock();
-        let end = match state.end.is_none().then(|| state.items.next())? {
+        if state.end.is_some() {
+            return None;
+        }
+        let end = match state.items.next() {
             None => End::Exhausted,
             Some(_) if interrupt::is_requested() => End::Failed(Error::interrupted()),
             Some(_) if Instant::now() >= deadline && state.taken > 0 => End::OutOfTime,
@@ -45,9 +48,9 @@ pub fn race<L: Send, I, T: Send>(
         state.end = Some((state.taken, end));
         None
     };
-    let work = |lane: &mut L| {
+    let work = |executor: &mut L| {
         while let Some((number, item)) = take() {
-            let Some(outcome) = attempt(lane, item).transpose() else { continue };
+            let Some(outcome) = attempt(executor, item).transpose() else { continue };
             let end = &mut lock().end;
             if end.as_ref().is_none_or(|(earliest, _)| number <= *earliest) {
                 *end = Some((number, outcome.map_or_else(End::Failed, End::Found)));
@@ -55,10 +58,10 @@ pub fn race<L: Send, I, T: Send>(
         }
     };
     std::thread::scope(|scope| {
-        let Some((own, others)) = lanes.split_first_mut() else { return };
-        for lane in others {
+        let Some((own, others)) = executors.split_first_mut() else { return };
+        for executor in others {
             // If the system refuses a thread, the others do its share.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || work(lane));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || work(executor));
         }
         work(own);
     });
@@ -77,16 +80,18 @@ mod tests {
     }
 
     #[test]
-    fn the_earliest_find_wins_even_when_it_ends_last() {
-        let together = Barrier::new(2);
-        let outcome = race(&mut [(), ()], 1.., later(), |(), item| {
-            if item == 5 || item == 6 {
-                together.wait();
-                std::thread::sleep(Duration::from_millis(if item == 5 { 20 } else { 0 }));
-            }
-            Ok((item >= 5).then_some(item))
-        });
-        assert!(matches!(outcome, (5, End::Found(5))));
+    fn the_earliest_find_wins_whichever_ends_first() {
+        // Items 5 and 6 end at the same moment, so over many rounds each is the first to report.
+        for _ in 0..200 {
+            let together = Barrier::new(2);
+            let outcome = race(&mut [(), ()], 1.., later(), |(), item| {
+                if item == 5 || item == 6 {
+                    together.wait();
+                }
+                Ok((item >= 5).then_some(item))
+            });
+            assert!(matches!(outcome, (5, End::Found(5))));
+        }
     }
 
     #[test]

@@ -5,17 +5,19 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::arena::Failure;
-use crate::model::{Error, Origin, Result, Suite};
+use super::context::{Failure, model_case};
+use crate::model::{Blob, Error, Origin, Result, Suite};
 
-pub struct Shelf {
+pub struct CaseSaver {
     folder: PathBuf,
     answer_extension: String,
+    /// The settings file of the case that inputs are run like, which a saved one needs too.
+    case_settings: Option<PathBuf>,
     /// The suite's inputs by size, so that few have to be read to find a duplicate.
     inputs: HashMap<u64, Vec<PathBuf>>,
 }
 
-impl Shelf {
+impl CaseSaver {
     /// Picks the folder of the last secret case, and checks that it can be written.
     pub fn open(suite: &Suite) -> Result<Self> {
         let Origin::Folder(root) = &suite.origin else {
@@ -39,7 +41,9 @@ impl Shelf {
                 .or_default()
                 .extend(case.input.path().map(PathBuf::from));
         }
-        Ok(Self { folder, answer_extension: extension.into(), inputs })
+        let model = model_case(suite).and_then(|case| case.input.path());
+        let case_settings = model.map(|input| input.with_extension("yaml")).filter(|f| f.is_file());
+        Ok(Self { folder, answer_extension: extension.into(), case_settings, inputs })
     }
 
     /// The file that holds the input: a new `stress-NN.in`, unless the suite has it already.
@@ -54,10 +58,20 @@ impl Shelf {
         let file = |number: u32, extension: &str| {
             self.folder.join(format!("stress-{number:02}.{extension}"))
         };
-        let is_free =
-            |&number: &u32| ["in", "ans", "out"].iter().all(|end| !file(number, end).exists());
+        let is_free = |&number: &u32| {
+            ["in", "ans", "out", "yaml", "files"].iter().all(|end| !file(number, end).exists())
+        };
         let number = (1..u32::MAX).find(is_free).unwrap_or_default();
-        // The answer goes first: a crash may leave a stray answer, but never a case without one.
+        // The input goes last: a crash may leave stray files, but never a case without its own.
+        if let Some(settings) = &self.case_settings {
+            create(&self.folder, &file(number, "yaml"), &Blob::file(settings).read()?)?;
+        }
+        for own in &failure.case.files {
+            let path = file(number, "files").join(&own.name);
+            let folder = path.parent().unwrap_or(&self.folder);
+            std::fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+            create(folder, &path, &own.content.read()?)?;
+        }
         if let Some(answer) = &failure.answer {
             create(&self.folder, &file(number, &self.answer_extension), answer)?;
         }
@@ -67,7 +81,7 @@ impl Shelf {
     }
 }
 
-/// Whole or not at all, and never over another file.
+/// Writes a file whole or not at all, and never over another file.
 fn create(folder: &Path, path: &Path, content: &[u8]) -> Result<()> {
     let write = || {
         let mode = std::fs::Permissions::from_mode(0o666);

@@ -8,7 +8,7 @@ use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::Settings;
 use super::{formats, tools};
-use crate::model::{Group, Member, Result, Suite};
+use crate::model::{Group, GroupMember, Result, Suite};
 
 pub fn read(
     mut suite: Suite,
@@ -39,7 +39,7 @@ pub fn read(
 fn inherit_requirements(parent: &mut Group) {
     let mut known: HashMap<Range<usize>, Vec<Range<usize>>> = HashMap::new();
     for member in &mut parent.members {
-        let Member::Group(group) = member else { continue };
+        let GroupMember::Group(group) = member else { continue };
         let inherited = group.requires.iter().filter_map(|cases| known.get(cases)).flatten();
         let all: HashSet<_> = inherited.chain(&group.requires).cloned().collect();
         group.requires = all.into_iter().collect();

@@ -6,7 +6,9 @@ use super::demand::Demand;
 use super::order::natural_order;
 use super::settings::{GroupTable, Scoring, Settings, bare_name};
 use super::tree::{is_within, split_name};
-use crate::model::{Aggregation, Case, CaseWorth, CheckerPoints, Error, Group, Member, Result};
+use crate::model::{
+    Aggregation, Case, CaseWorth, CheckerPoints, Error, Group, GroupMember, Result,
+};
 use crate::text;
 
 const FULL_SCORE: f64 = 100.0;
@@ -88,11 +90,11 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
             Scoring::Min => (Aggregation::Min, points),
         };
         root.points += points;
-        root.members.push(Member::Group(Group {
+        root.members.push(GroupMember::Group(Group {
             name: span.table.map(|table| bare_name(&table.name).into()).unwrap_or_default(),
             points,
             cases: span.cases.clone(),
-            members: span.cases.clone().map(Member::Case).collect(),
+            members: span.cases.clone().map(GroupMember::Case).collect(),
             worth: CaseWorth { accepted, rejected: 0.0, checker_points },
             aggregation,
             stops: aggregation != Aggregation::Sum,

@@ -3,6 +3,7 @@
 mod assemble;
 mod catalog;
 mod demand;
+mod fingerprint;
 mod formats;
 mod groups;
 mod layout;
@@ -19,6 +20,7 @@ mod tools;
 mod tree;
 
 pub use catalog::{Catalog, shown};
+pub use fingerprint::{Fingerprint, checker_settings};
 pub use formats::is_suite_folder;
 pub use layout::answer_name;
 pub use overrides::Overrides;

@@ -1,8 +1,9 @@
 //! The solutions under `submissions/`, and what each folder says that they should get.
 
-use super::programs::{Programs, Stated};
+use super::programs::Programs;
 use super::tree::{Tree, split_name};
 use crate::model::{Expectation, LabelledSolution, Suite, Verdict};
+use crate::program::StatedProgram;
 use crate::score;
 
 pub const FOLDER: &str = "submissions";
@@ -23,7 +24,7 @@ pub fn add(
     suite: &mut Suite,
     programs: Programs,
     name: &str,
-    stated: Stated,
+    stated: StatedProgram,
     expectations: Vec<Expectation>,
     timed_cases: Vec<usize>,
 ) {
@@ -45,7 +46,7 @@ pub fn read(suite: &mut Suite, programs: Programs) {
     for name in names(programs.tree) {
         let label = split_name(name).0;
         let expectations = by_first_failure(label, suite).into_iter().collect();
-        add(suite, programs, name, Stated::default(), expectations, Vec::new());
+        add(suite, programs, name, StatedProgram::default(), expectations, Vec::new());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Text as people save it, and text that is safe to show.
 
 mod decode;
+pub mod path;
 mod printable;
 mod spelling;
 mod wording;

@@ -5,17 +5,20 @@ use std::io::BufRead;
 use std::path::Path;
 
 use crate::cache::Key;
-use crate::generate::Toolbox;
-use crate::judge::{Check, Judge, Lane};
-use crate::model::{Blob, Case, Checker, Error, Probe, ProbeKind, Result, Suite, Verdict};
+use crate::exec::Executor;
+use crate::generate::SuiteTools;
+use crate::grade::PreparedSuite;
+use crate::judge::{Check, check_output};
+use crate::model::{Blob, Case, Checker, Error, Probe, ProbeKind, Result, Verdict};
 
 /// What is allowed but probably not meant.
-pub fn oddities(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
+pub fn oddities(prepared: &PreparedSuite) -> Result<Vec<String>> {
+    let suite = &prepared.suite;
     let (mut oddities, mut first_with) = (Vec::new(), HashMap::new());
     for case in &suite.cases {
-        let input = judge.clean(&case.input, suite.normalize)?;
+        let input = prepared.clean(&case.input)?;
         let reading = || Error::reading(case.input.path().unwrap_or(Path::new("")));
-        let key = Key::of_blob(input.blob())?;
+        let key = Key::of_blob(&input.blob)?;
         let first = *first_with.entry((key, &case.args, &case.checker_args)).or_insert(&case.name);
         // Packages link one case into several groups on purpose.
         let is_link = case.input.path().is_some_and(Path::is_symlink);
@@ -23,7 +26,7 @@ pub fn oddities(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
             oddities.push(format!("{} has the same input as {first}", case.name));
         }
         if suite.normalize
-            && let Some(line) = first_trailing_space(input.blob().open()?).map_err(reading())?
+            && let Some(line) = first_trailing_space(input.blob.open()?).map_err(reading())?
         {
             oddities.push(format!("{}: line {line} ends in a space", case.name));
         }
@@ -49,7 +52,8 @@ fn first_trailing_space(mut content: impl BufRead) -> std::io::Result<Option<usi
 }
 
 /// The ways in which the validators or the checker misjudge what the suite says they must not.
-pub fn misjudgements(judge: &Judge, suite: &Suite, tools: &Toolbox) -> Result<Vec<String>> {
+pub fn misjudgements(tools: &SuiteTools) -> Result<Vec<String>> {
+    let PreparedSuite { judge, suite, .. } = tools.prepared;
     // What the reference printed must satisfy a checker, which is free to ignore the answer file.
     let has_outputs =
         suite.answering_reference().is_some() && matches!(suite.checker, Checker::Program(_));
@@ -57,16 +61,18 @@ pub fn misjudgements(judge: &Judge, suite: &Suite, tools: &Toolbox) -> Result<Ve
         Some(Probe { case: case.clone(), kind: ProbeKind::ValidOutput(case.answer.clone()?) })
     };
     let mut probes = suite.probes.clone();
-    probes.extend(suite.cases.iter().filter(|_| has_outputs).filter_map(own_answer));
+    if has_outputs {
+        probes.extend(suite.cases.iter().filter_map(own_answer));
+    }
     let found = judge
-        .map(tools.lanes(judge), &probes, |lane, probe| misjudgement(lane, suite, tools, probe));
+        .pool
+        .map(tools.threads(), &probes, |executor, probe| misjudgement(executor, tools, probe));
     found.into_iter().filter_map(Result::transpose).collect()
 }
 
 fn misjudgement(
-    lane: &mut Lane,
-    suite: &Suite,
-    tools: &Toolbox,
+    executor: &mut Executor,
+    tools: &SuiteTools,
     probe: &Probe,
 ) -> Result<Option<String>> {
     let Probe { case, kind } = probe;
@@ -77,18 +83,18 @@ fn misjudgement(
         // Not cleaned, since a stray CR may be just what makes it invalid.
         ProbeKind::InvalidInput => {
             let passes =
-                tools.has_validator() && tools.objection(lane, case, &case.input)?.is_none();
+                tools.has_validator() && tools.objection(executor, case, &case.input)?.is_none();
             return Ok(
                 passes.then(|| format!("{name} should be invalid, but no validator objects"))
             );
         }
     };
-    let (check, material) = (lane.prepare_check(suite)?, lane.judge.material(suite, case)?);
-    if matches!(&check, Check::Program(checker, ..) if checker.interactive) {
+    let (check, data) = (tools.prepared.check(executor)?, tools.prepared.load(case)?);
+    if matches!(check, Check::Program(checker) if checker.settings.interactive) {
         return Ok(Some(format!("{name} gives an output, but the problem is interactive")));
     }
-    let output = lane.judge.clean(output, suite.normalize)?;
-    Ok(match lane.check_output(&check, case, &material, output.blob())? {
+    let output = tools.prepared.clean(output)?;
+    Ok(match check_output(executor, check, &data, &output.blob)? {
         (Verdict::JudgeError, message) => {
             return Err(Error::judge(format!("on {name}, {message}")));
         }

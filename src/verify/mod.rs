@@ -5,12 +5,12 @@ mod inputs;
 
 use std::sync::Arc;
 
-use crate::generate::{self, Part, Plan, Toolbox};
-use crate::grade::{Coverage, grade, with_time_limit};
+use crate::generate::{self, CasePart, GenerationPlan, SuiteTools};
+use crate::grade::{Coverage, PreparedSuite, grade, prepare, prepare_without_answers};
 use crate::judge::Judge;
 use crate::model::{
     CaseResult, Error, ErrorKind, Event, Expectation, LabelledSolution, Listener, Result,
-    SubmissionResult, Suite, Tool, Verdict,
+    Submission, SubmissionResult, Suite, Tool, Verdict,
 };
 use crate::runner::interrupt;
 use crate::score;
@@ -25,17 +25,17 @@ pub struct Verification {
     pub warnings: Vec<String>,
     /// The checks that were made and passed.
     pub passed: Vec<String>,
-    pub trials: Vec<Trial>,
+    pub trials: Vec<CheckedSolution>,
 }
 
 /// How one of the suite's own solutions fared.
-pub struct Trial {
+pub struct CheckedSolution {
     pub result: SubmissionResult,
     pub is_accepted: bool,
     pub is_as_labelled: bool,
 }
 
-impl Trial {
+impl CheckedSolution {
     pub fn slowest_case(&self) -> Option<&CaseResult> {
         self.result.cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
     }
@@ -47,7 +47,7 @@ impl Trial {
     }
 }
 
-/// `gap` is why the suite cannot be graded on as it stands, such as a missing answer.
+/// Checks the suite. `gap` is why the suite cannot be graded on as it stands, such as a missing answer.
 pub fn verify(
     judge: &Judge,
     suite: &Arc<Suite>,
@@ -56,7 +56,7 @@ pub fn verify(
 ) -> Result<Verification> {
     let warnings = [&suite.warnings[..], &suite.unchecked].concat();
     let mut found = Verification { warnings, ..Verification::default() };
-    let data = found.check_data(judge, suite, listener);
+    let data = found.check_data(&prepare_without_answers(judge, suite), listener);
     found.absorb(data)?;
     match gap {
         // Where `gen` would close the gap, that has just been said.
@@ -82,32 +82,28 @@ impl Verification {
         }
     }
 
-    fn check_data(&mut self, judge: &Judge, suite: &Suite, listener: Listener) -> Result<()> {
-        self.warnings.extend(inputs::oddities(judge, suite)?);
-        let tools = Toolbox::build(judge, suite)?;
-        let plan = generate::plan(judge, suite, &tools, listener)?;
+    fn check_data(&mut self, prepared: &PreparedSuite, listener: Listener) -> Result<()> {
+        let suite = &prepared.suite;
+        self.warnings.extend(inputs::oddities(prepared)?);
+        let tools = SuiteTools::build(prepared)?;
+        let plan = generate::plan(&tools, listener)?;
         let drift = drift(&plan);
-        let checks = [
-            (tools.has_validator(), plan.invalid.is_empty(), "inputs are valid"),
-            (
-                !suite.generators.is_empty(),
-                plan.invalid.is_empty() && drift.is_empty(),
-                "generated inputs are current",
-            ),
-            (
-                suite.answering_reference().is_some(),
-                plan.invalid.is_empty() && drift.is_empty(),
-                "answers are current",
-            ),
-        ];
-        self.passed
-            .extend(checks.iter().filter(|check| check.0 && check.1).map(|check| check.2.into()));
+        let (is_valid, is_current) = (plan.invalid.is_empty(), drift.is_empty());
+        if is_valid && tools.has_validator() {
+            self.passed.push("inputs are valid".into());
+        }
+        if is_valid && is_current && !suite.generators.is_empty() {
+            self.passed.push("generated inputs are current".into());
+        }
+        if is_valid && is_current && suite.answering_reference().is_some() {
+            self.passed.push("answers are current".into());
+        }
         if !tools.has_validator() {
             self.warnings.push("no validator has checked the inputs".into());
         }
         self.warnings.extend(plan.warnings);
         self.failures.extend(plan.invalid.into_iter().chain(drift));
-        self.failures.extend(inputs::misjudgements(judge, suite, &tools)?);
+        self.failures.extend(inputs::misjudgements(&tools)?);
         Ok(())
     }
 
@@ -129,16 +125,15 @@ impl Verification {
         {
             self.warnings.push("no reference or accepted solution has checked the answers".into());
         }
-        // Without a limit the solutions still run, under the cap, to show why there is none.
-        let timed = with_time_limit(judge, suite, listener);
-        let capped = || Arc::new(Suite { derived_time_limit: None, ..Suite::clone(suite) });
-        let suite = timed.clone().unwrap_or_else(|_| capped());
-        let wanted = solutions.iter().filter(|solution| timed.is_ok() || solution.is_accepted());
-        for (solution, result) in run(judge, &suite, wanted.collect(), listener) {
-            self.enter(&suite, solution, result);
+        let mut prepared = prepare(judge, suite, listener);
+        // Without a limit the accepted solutions still run, under the cap, to show why there is none.
+        let fault = prepared.fault.take();
+        let wanted = solutions.iter().filter(|solution| fault.is_none() || solution.is_accepted());
+        for (solution, result) in run(&prepared, wanted.collect(), listener) {
+            self.enter(suite, solution, result);
         }
         self.trials.sort_by(|a, b| a.result.path.cmp(&b.result.path));
-        timed.map(drop)
+        fault.map_or(Ok(()), Err)
     }
 
     fn enter(&mut self, suite: &Suite, solution: &LabelledSolution, mut result: SubmissionResult) {
@@ -152,11 +147,13 @@ impl Verification {
             false
         } else {
             let shortfall = shortfall(suite, solution, &result);
-            self.failures.extend(shortfall.iter().map(|shortfall| format!("{name} {shortfall}")));
+            if let Some(shortfall) = &shortfall {
+                self.failures.push(format!("{name} {shortfall}"));
+            }
             shortfall.is_none()
         };
         result.score = score::total_of_all(suite, &result.cases).score.or(result.score);
-        let trial = Trial { result, is_accepted: solution.is_accepted(), is_as_labelled };
+        let trial = CheckedSolution { result, is_accepted: solution.is_accepted(), is_as_labelled };
         if trial.is_accepted && is_as_labelled && trial.share_of_limit() > 0.5 {
             self.warnings.push(format!("{name} needs more than half of its time limit"));
         }
@@ -165,9 +162,9 @@ impl Verification {
 }
 
 /// One sentence for each file that `gen` would change in a way that matters.
-fn drift(plan: &Plan) -> Vec<String> {
+fn drift(plan: &GenerationPlan) -> Vec<String> {
     let matters =
-        plan.changes.iter().filter(|c| !matches!(c.part, Part::Answer { is_equivalent: true }));
+        plan.changes.iter().filter(|c| !matches!(c.part, CasePart::Answer { is_equivalent: true }));
     let sentence = |change: &generate::Change| {
         let state = match (&change.old, &change.new) {
             (None, _) => "is missing",
@@ -201,18 +198,20 @@ fn unproven_reference(suite: &Suite) -> Option<LabelledSolution> {
 
 /// Every solution on every case, except that one timeout is enough where the label asks no more.
 fn run<'s>(
-    judge: &Judge,
-    suite: &Arc<Suite>,
+    prepared: &PreparedSuite,
     solutions: Vec<&'s LabelledSolution>,
     listener: Listener,
 ) -> Vec<(&'s LabelledSolution, SubmissionResult)> {
     let grade_all = |solutions: Vec<&'s LabelledSolution>, coverage| {
-        let submissions: Vec<_> =
-            solutions.iter().map(|solution| solution.as_submission(suite)).collect();
+        let submissions: Vec<_> = solutions
+            .iter()
+            .map(|solution| Submission::of_solution(solution, &prepared.suite))
+            .collect();
+        let paired: Vec<_> = submissions.iter().map(|submission| (submission, prepared)).collect();
         let results = if solutions.is_empty() {
             Vec::new()
         } else {
-            grade(judge, &submissions, coverage, listener)
+            grade(prepared.judge, &paired, coverage, listener)
         };
         solutions.into_iter().zip(results)
     };

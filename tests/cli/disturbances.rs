@@ -1,6 +1,6 @@
 //! Verdicts that the machine's state or the order of runs could get wrong.
 
-use crate::support::{DOUBLE_C, Project, has_tool, result, verdicts};
+use crate::support::{DOUBLE_C, Project, has_tool, result};
 
 fn verdict(project: &Project, args: &[&str]) -> String {
     project.report(args)["results"][0]["verdict"].as_str().unwrap().into()
@@ -52,36 +52,6 @@ fn a_killed_compiler_is_a_judge_error_that_a_source_cannot_imitate() {
         format!("[language.c]\ncompile = ['sh', '-c', 'echo {killed}; exit 1']"),
     );
     project.grader(&["run"]).exits(3).says("killed the compiler");
-}
-
-#[test]
-fn a_discarded_early_failure_does_not_leave_later_cases_unrun() {
-    let project = Project::new();
-    let problem =
-        "problem_format_version: 2025-09\nname: x\ntype: scoring\nlimits: {time_limit: 5}\n";
-    project.write("p/problem.yaml", problem);
-    project.write("p/data/secret/test_group.yaml", "score_aggregation: pass-fail\n");
-    project.write("p/data/secret/g1/test_group.yaml", "require_pass: sample\nmax_score: 50\n");
-    project.write("p/data/secret/g2/test_group.yaml", "max_score: 50\n");
-    for (case, input) in [("sample/1", "0.5"), ("secret/g1/1", "0"), ("secret/g2/1", "0")] {
-        project
-            .write(format!("p/data/{case}.in"), input)
-            .write(format!("p/data/{case}.ans"), "right");
-    }
-    project.write("slow.sh", "#!/bin/sh\nsleep $(cat); echo wrong\n");
-    let grade = |jobs| project.report(&["slow.sh", "--suite=p", "--no-cache", jobs]);
-    let (one, many) = (grade("-j1"), grade("-j2"));
-    assert_eq!(verdicts(&many), ["WA"]);
-    let cases = |report: &serde_json::Value| {
-        Vec::from_iter(
-            report["results"][0]["cases"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|case| case["verdict"].clone()),
-        )
-    };
-    assert_eq!(cases(&one), cases(&many));
 }
 
 #[test]

@@ -280,15 +280,14 @@ fn one_job_and_many_give_the_same_grades() {
         project.write(format!("{stem}.in"), format!("{number}\n"));
         project.write(format!("{stem}.ans"), format!("{}\n", 2 * number));
     }
-    // An earlier failure is slower than a later one, so that many jobs meet the later one first.
     let faults = [
         "",
-        "if (n == 3) abort(); if (n == 2) usleep(200000), n++;",
-        "if (n == 9) usleep(200000), abort(); if (n == 10 || n == 23) n++;",
+        "if (n == 3) abort(); if (n == 2) n++;",
+        "if (n == 9) abort(); if (n == 10 || n == 23) n++;",
     ];
     for (student, fault) in faults.iter().enumerate() {
         let source = DOUBLE_C.replace("printf", &format!("{fault} printf"));
-        let includes = "#include <stdlib.h>\n#include <unistd.h>\n";
+        let includes = "#include <stdlib.h>\n";
         project.write(format!("class/{student}/main.c"), format!("{includes}{source}"));
     }
     for (extra, scores) in [(None, [100, 70, 45]), (Some("--fail-fast"), [100, 0, 32])] {

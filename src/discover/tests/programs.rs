@@ -19,16 +19,13 @@ fn each_main_takes_only_the_files_that_it_uses() {
         ("search.c", "int solve(void) { return 0; }"),
         ("unused.c", "int broken("),
     ];
-    let expected = [
-        "12786.c 12786",
-        "2240.c 2240 + io.c + io.h",
-        "2253.c 2253 + IO.h + io.c + io.h + search.c",
-    ];
+    let expected =
+        ["12786.c 12786", "2240.c 2240 + io.c + io.h", "2253.c 2253 + io.c + io.h + search.c"];
     assert_eq!(of_student(&files, &[]), expected);
 }
 
 #[test]
-fn a_project_with_an_include_folder_builds_from_one_folder() {
+fn a_project_with_an_include_folder_keeps_its_folders() {
     let files = [
         ("2240/src/main.cpp", "#include \"stack.hpp\"\nint main() {}"),
         ("2240/src/stack.cpp", "#include <stack.hpp>\nvoid Stack::push(int) {}"),
@@ -36,7 +33,10 @@ fn a_project_with_an_include_folder_builds_from_one_folder() {
         ("2240/build/app", ELF),
         ("2240/run.sh", "#!/bin/sh\n./build/app"),
     ];
-    assert_eq!(of_student(&files, &[]), ["2240/src/main.cpp 2240 + stack.cpp + stack.hpp"]);
+    assert_eq!(
+        of_student(&files, &[]),
+        ["2240/src/main.cpp 2240 + include/stack.hpp + src/stack.cpp"]
+    );
 }
 
 #[test]

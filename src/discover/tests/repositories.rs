@@ -134,10 +134,15 @@ fn shards_and_the_run_digest_do_not_depend_on_the_checkout() {
         (0..30).for_each(|n| place.write(format!("2240_{n}.c"), C));
         let found = place.try_discover(&[""]).unwrap().submissions;
         let shard_of = |s| {
-            (1..=3).filter(|&index| crate::discover::Part { index, count: 3 }.holds(s)).collect()
+            (1..=3)
+                .filter(|&index| crate::discover::ShardChoice { index, count: 3 }.holds(s))
+                .collect()
         };
         let shards: Vec<Vec<u32>> = found.iter().map(shard_of).collect();
-        (shards, crate::discover::run_digest(&found).unwrap())
+        (
+            shards,
+            crate::discover::run_digest(&found, &crate::language::Languages::builtin()).unwrap(),
+        )
     };
     let (first, second, edited) = (checkout(C), checkout(C), checkout("int main() {}"));
     assert_eq!(first, second);

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::language_codes::language_id;
 use super::problem::Version;
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
 use crate::model::{Expectation, Result, Scope, Suite, Verdict};
+use crate::program::StatedProgram;
 use crate::score;
 use crate::suite::formats::yaml::{self, Node};
-use crate::suite::programs::{Programs, Stated};
+use crate::suite::programs::Programs;
 use crate::suite::solutions::{self, CRASHES};
 use crate::suite::tree::split_name;
 
@@ -35,7 +35,7 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
     for name in names {
         let label = split_name(name).0;
         let mut rules: Vec<SolutionRule> = folder_rule(label, version, suite).into_iter().collect();
-        let (has_default, mut stated) = (!rules.is_empty(), Stated::default());
+        let (has_default, mut stated) = (!rules.is_empty(), StatedProgram::default());
         for (pattern, _, table, scoped) in tables.iter().filter(|table| covers(&table.1, name)) {
             // A folder's own name changes its default, where any other pattern adds to it.
             if has_default && *pattern == label {
@@ -47,7 +47,7 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
             }
             rules.extend(scoped.iter().cloned());
             let text = |key| table.get(key).map(Node::text).transpose();
-            stated.language = text("language")?.map(language_id).or(stated.language);
+            stated.language = text("language")?.or(stated.language);
             stated.entry = text("entrypoint")?.or(stated.entry);
         }
         let timed = rules.iter().flat_map(|rule| rule.timed_cases(suite.cases.len()));

@@ -3,7 +3,6 @@
 mod cases;
 mod constants;
 mod expectations;
-mod language_codes;
 mod problem;
 mod scoring;
 #[cfg(test)]
@@ -18,7 +17,6 @@ use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
 use crate::suite::tree::{Tree, split_name};
-use language_codes::language_id;
 use problem::{ProblemSpec, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
@@ -124,11 +122,6 @@ fn read_validators(programs: Programs, suite: &mut Suite) {
 
 fn read_included(programs: Programs, suite: &mut Suite) {
     for folder in programs.tree.children("include") {
-        let files = programs.tree.contents(folder);
-        let id = language_id(split_name(folder).1);
-        if id == "python" {
-            suite.included.insert("pypy".into(), files.clone());
-        }
-        suite.included.insert(id.into(), files);
+        suite.included.insert(split_name(folder).1.into(), programs.tree.contents(folder));
     }
 }

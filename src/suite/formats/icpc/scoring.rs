@@ -3,7 +3,7 @@
 use super::cases::{DataFolder, DataItem};
 use super::problem::{ProblemSpec, Version};
 use crate::model::{
-    Acceptance, Aggregation, CaseWorth, Checker, CheckerPoints, Group, Member, Result, Suite,
+    Acceptance, Aggregation, CaseWorth, Checker, CheckerPoints, Group, GroupMember, Result, Suite,
 };
 use crate::score;
 use crate::suite::formats::yaml::Node;
@@ -52,7 +52,7 @@ fn clear_unbounded(group: &mut Group) {
         group.points = 0.0;
     }
     for member in &mut group.members {
-        if let Member::Group(inner) = member {
+        if let GroupMember::Group(inner) = member {
             clear_unbounded(inner);
         }
     }
@@ -60,7 +60,7 @@ fn clear_unbounded(group: &mut Group) {
 
 /// Every case in and below the folder, as direct members that are worth nothing yet.
 fn flat(folder: &DataFolder, aggregation: Aggregation, points: f64) -> Group {
-    let members = folder.cases.clone().map(Member::Case).collect();
+    let members = folder.cases.clone().map(GroupMember::Case).collect();
     Group { points, cases: folder.cases.clone(), members, aggregation, ..Group::default() }
 }
 
@@ -120,16 +120,16 @@ fn legacy_group(folder: &DataFolder, does_score: bool, may_score: bool) -> Resul
         group.members.push(match item {
             DataItem::Case(index) => {
                 best.push(if is_open { f64::INFINITY } else { group.worth.accepted });
-                Member::Case(*index)
+                GroupMember::Case(*index)
             }
             DataItem::Folder(inner) if ignores_sample && inner.name == "sample" => {
                 let sample = flat(inner, Aggregation::Sum, 0.0);
-                Member::Group(Group { acceptance: Acceptance::Always, ..sample })
+                GroupMember::Group(Group { acceptance: Acceptance::Always, ..sample })
             }
             DataItem::Folder(inner) => {
                 let inner = legacy_group(inner, does_score, may_score)?;
                 best.push(inner.points);
-                Member::Group(inner)
+                GroupMember::Group(inner)
             }
         });
     }
@@ -186,7 +186,7 @@ fn current_root(root: &DataFolder, version: Version) -> Result<Group> {
             _ => current_secret(folder, root, version)?,
         };
         group.points += inner.points;
-        group.members.push(Member::Group(inner));
+        group.members.push(GroupMember::Group(inner));
     }
     Ok(group)
 }
@@ -217,7 +217,7 @@ fn current_secret(secret: &DataFolder, root: &DataFolder, version: Version) -> R
         }
         let mut inner = current_group(folder, root, most, Aggregation::AllOrNothing)?;
         inner.name = folder.name.clone();
-        group.members.push(Member::Group(inner));
+        group.members.push(GroupMember::Group(inner));
     }
     let best = score::combine(group.aggregation, maxima);
     if group.aggregation != Aggregation::AllOrNothing && best > points + 1e-6 {

@@ -63,7 +63,7 @@ fn cases_inherit_validator_flags_and_constants_are_replaced() {
     assert_eq!(second.comparison, Some(Comparison::Tokens(TokenRules::default())));
     assert_eq!((&*second.args[0], &*second.files[0].name), ("010", "words.txt"));
     assert_eq!(second.hint.as_deref(), Some("Think."));
-    assert_eq!(&*suite.included["pypy"][0].content.read().unwrap(), b"x = {1e-3}, {{other}}");
+    assert_eq!(&*suite.included["python3"][0].content.read().unwrap(), b"x = {1e-3}, {{other}}");
 }
 
 const SUBTASKS: [&str; 5] = ["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", "secret/b/2"];

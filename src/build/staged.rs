@@ -1,0 +1,286 @@
+//! Turns files as they were handed in into files that a toolchain accepts.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::command::{as_argument, resolved};
+use super::toolchain::{Toolchain, is_tool};
+use crate::cache::{Key, KeyBuilder};
+use crate::language::{Language, ProgramForm, Shebang, WarmUp};
+use crate::model::{
+    Blob, ByteSize, Error, FileRole, MAX_SOURCE, Program, ProgramFile, Result, SourceText, Stamp,
+};
+use crate::text;
+
+const MAX_PROGRAM: ByteSize = ByteSize::mib(256);
+/// How much of a program's source a report carries.
+const REPORTED_BYTES: usize = 32 << 10;
+
+/// A program that is ready to build.
+pub struct Staged {
+    pub toolchain: Arc<Toolchain>,
+    /// Equal for programs that behave the same.
+    pub key: Key,
+    /// What is built if this does not build.
+    pub fallback: Option<Arc<Staged>>,
+    /// Of the entry file, on disk if it is there.
+    pub(super) path: PathBuf,
+    /// The entry file first.
+    pub(super) files: Vec<StagedFile>,
+    /// The file that a run starts in.
+    pub(super) start: String,
+    pub(super) main_class: String,
+    /// The start of a script's command.
+    pub(super) interpreter: Vec<String>,
+    /// Why it cannot be built, when no compiler is needed to tell.
+    pub(super) refusal: Option<String>,
+    /// Why it cannot start even if it compiles.
+    pub(super) start_failure: Option<&'static str>,
+}
+
+pub(super) struct StagedFile {
+    pub name: String,
+    pub content: Blob,
+    given_name: String,
+    role: FileRole,
+    /// As its author wrote it, in UTF-8. None for a file that is not text, which stays where it is.
+    text: Option<Arc<str>>,
+    is_compiled: bool,
+    stamp: Option<Stamp>,
+}
+
+impl Staged {
+    /// `environment` stands for all beside the files and the toolchain that a build depends on.
+    pub(super) fn new(
+        program: &Program,
+        toolchain: Arc<Toolchain>,
+        environment: impl Fn(&[String]) -> Result<Key> + Copy,
+    ) -> Result<Self> {
+        let fallback = match &program.fallback {
+            Some(smaller) => Some(Arc::new(Self::new(smaller, toolchain.clone(), environment)?)),
+            None => None,
+        };
+        let language = &toolchain.language;
+        let (mut files, refusal) = read_files(program, language)?;
+        if program.entry.role == FileRole::Supplied {
+            disable_own_entry_points(&mut files, language);
+        }
+        let texts: Vec<_> = files.iter().map(|file| file.text.clone()).collect();
+        let named =
+            files.iter().zip(&texts).map(|(file, text)| (file.name.clone(), text.as_deref()));
+        let arrangement = language.arrange(named);
+        for (file, arranged) in files.iter_mut().zip(arrangement.files) {
+            (file.name, file.is_compiled) = (arranged.name, arranged.is_compiled);
+        }
+        let mut start = files[0].name.clone();
+        if let Some((name, text)) = arrangement.launcher {
+            files.retain(|file| file.name != name);
+            start.clone_from(&name);
+            let launcher =
+                ProgramFile { name, content: Blob::memory(text), role: FileRole::Generated };
+            files.push(StagedFile::new(&launcher, false)?);
+        }
+        let interpreter = match &files[0].text {
+            Some(script) if language.form == ProgramForm::Executable => interpreter_of(script)?,
+            _ => Vec::new(),
+        };
+
+        let mut key = KeyBuilder::new("program");
+        key.key(&toolchain.identity).key(&environment(&interpreter)?);
+        key.text(refusal.as_deref().unwrap_or_default());
+        for file in &files {
+            key.text(&file.name).text(&file.given_name).key(&Key::of_blob(&file.content)?);
+        }
+        if let Some(fallback) = &fallback {
+            key.key(&fallback.key);
+        }
+        let (main_class, start_failure) = (arrangement.main_class, arrangement.start_failure);
+        let key = key.finish();
+        let path = program.entry.content.path().unwrap_or(program.entry.name.as_ref()).into();
+        Ok(Self {
+            toolchain,
+            key,
+            fallback,
+            path,
+            files,
+            start,
+            main_class,
+            interpreter,
+            refusal,
+            start_failure,
+        })
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.toolchain.language
+    }
+
+    /// The entry file's name, as its author gave it.
+    pub fn name(&self) -> &str {
+        &self.files[0].given_name
+    }
+
+    /// What its author wrote, the entry file first.
+    fn own_texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let own = self.files.iter().filter(|file| file.role == FileRole::Source);
+        own.filter_map(|file| Some((file.given_name.as_str(), file.text.as_deref()?)))
+    }
+
+    /// The text of the first file that its author wrote.
+    pub fn main_source(&self) -> &str {
+        self.own_texts().next().map_or("", |(_, text)| text)
+    }
+
+    /// The source as a report shows it.
+    pub fn sources(&self) -> Vec<SourceText> {
+        let mut room = REPORTED_BYTES;
+        let excerpt = |(name, source): (&str, &str)| {
+            let content = text::head_excerpt(source.as_bytes(), source.len() as u64, room);
+            room = room.saturating_sub(source.len());
+            SourceText { name: name.into(), content }
+        };
+        self.own_texts().map(excerpt).collect()
+    }
+
+    /// The sources that its fallback does without, in quotes and with commas between them.
+    pub fn left_out_of_fallback(&self) -> String {
+        const MOST_NAMED: usize = 5;
+        let kept = self.fallback.iter().flat_map(|fallback| fallback.own_texts());
+        let kept: std::collections::HashSet<&str> = kept.map(|(_, text)| text).collect();
+        let left_out = self
+            .own_texts()
+            .filter(|(name, text)| self.language().is_source(name) && !kept.contains(text));
+        let mut names: Vec<_> =
+            left_out.map(|(name, _)| format!("`{}`", text::printable_line(name))).collect();
+        if names.len() > MOST_NAMED {
+            let more = format!("and {} more", names.len() - MOST_NAMED);
+            names.splice(MOST_NAMED.., [more]);
+        }
+        if names.is_empty() { "the other files".into() } else { names.join(", ") }
+    }
+
+    /// `message` with each file under the name that its author gave it.
+    pub fn with_given_names(&self, message: &str) -> String {
+        let is_renamed =
+            |file: &&StagedFile| file.name != file.given_name && file.name.contains('.');
+        self.files.iter().filter(is_renamed).fold(message.into(), |message: String, file| {
+            message.replace(&file.name, &text::printable_line(&file.given_name))
+        })
+    }
+
+    /// Whether the files that were left on disk are still as they were when `key` was taken.
+    pub fn is_unchanged(&self) -> bool {
+        self.files.iter().all(|file| file.stamp == file.content.path().map(Stamp::of))
+    }
+
+    /// What would speed up its build.
+    pub fn warm_up(&self) -> Option<&'static WarmUp> {
+        let Toolchain { language, version, .. } = &*self.toolchain;
+        // Its flags are the tool's, and would confuse a wrapper.
+        language.compile.first().filter(|first| *first == "{tool}")?;
+        let texts: Vec<&str> = self.files.iter().map(|f| f.text.as_deref().unwrap_or("")).collect();
+        language.conventions.warm_up(version, &texts)
+    }
+
+    pub(super) fn compile_command(&self) -> Vec<String> {
+        let entry = as_argument(&self.files[0].name);
+        let values = [("entry", &*entry), ("main_class", &*self.main_class), ("dir", ".")];
+        let template = &self.language().compile;
+        let mut argv = Vec::new();
+        for (word, filled) in template.iter().zip(self.toolchain.command(template, &values)) {
+            if word == "{sources}" {
+                let compiled = self.files.iter().filter(|file| file.is_compiled);
+                argv.extend(compiled.map(|file| as_argument(&file.name)));
+            } else {
+                argv.push(filled);
+            }
+        }
+        resolved(argv)
+    }
+}
+
+impl StagedFile {
+    fn new(file: &ProgramFile, is_text: bool) -> Result<Self> {
+        let text: Option<Arc<str>> =
+            if is_text { Some(clean_source(&file.content.read()?).into()) } else { None };
+        let content = text.clone().map_or(file.content.clone(), |text| Blob::Memory(text.into()));
+        Ok(Self {
+            // The runner would fill in this one placeholder wherever it stood.
+            name: file.name.replace("{scratch}", "_scratch_"),
+            given_name: file.name.clone(),
+            role: file.role,
+            stamp: content.path().map(Stamp::of),
+            is_compiled: false,
+            content,
+            text,
+        })
+    }
+}
+
+/// The files as far as they are within the limits, and what to say if one is not.
+fn read_files(program: &Program, language: &Language) -> Result<(Vec<StagedFile>, Option<String>)> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for file in program.files() {
+        let is_source = file.role == FileRole::Source && language.form != ProgramForm::Executable;
+        let is_text = is_source || language.owns(&file.name) || is_script(file)?;
+        let size = file.content.size()?;
+        total += size;
+        if (is_text && size > MAX_SOURCE.0) || total > MAX_PROGRAM.0 {
+            let refusal = format!(
+                "{}: too large: a source file may be {MAX_SOURCE}, and a whole program {MAX_PROGRAM}",
+                text::printable_line(&file.name)
+            );
+            let empty = ProgramFile { content: Blob::memory([]), ..file.clone() };
+            files.push(StagedFile::new(&empty, false)?);
+            return Ok((files, Some(refusal)));
+        }
+        files.push(StagedFile::new(file, is_text)?);
+    }
+    Ok((files, None))
+}
+
+/// Makes room for a supplied driver's entry point.
+fn disable_own_entry_points(files: &mut [StagedFile], language: &Language) {
+    for file in files.iter_mut().filter(|file| file.role == FileRole::Source) {
+        let source = file.text.as_deref().unwrap_or_default();
+        if let Some(changed) = language.conventions.without_entry_point(source) {
+            file.content = Blob::memory(changed);
+        }
+    }
+}
+
+fn is_script(file: &ProgramFile) -> Result<bool> {
+    let mut start = Vec::new();
+    let _ = file.content.open_unbuffered()?.take(200).read_to_end(&mut start);
+    Ok(Shebang::parse(&start).is_some())
+}
+
+fn clean_source(bytes: &[u8]) -> String {
+    let mut source = text::decode(bytes).replace("\r\n", "\n");
+    // A script's declaration of its encoding would no longer be true.
+    if std::str::from_utf8(bytes).is_err() || bytes.starts_with("\u{feff}".as_bytes()) {
+        let opening: usize = source
+            .split_inclusive('\n')
+            .take(2)
+            .take_while(|line| line.starts_with('#'))
+            .map(str::len)
+            .sum();
+        let undeclared =
+            source[..opening].replace("coding:", "coding was").replace("coding=", "coding was ");
+        source.replace_range(..opening, &undeclared);
+    }
+    source
+}
+
+/// Only the system's own commands: a `#!` line must not be a way to have any other file granted.
+fn interpreter_of(script: &str) -> Result<Vec<String>> {
+    let Some(shebang) = Shebang::parse(script.as_bytes()) else { return Ok(Vec::new()) };
+    let mut candidates =
+        ["/usr/bin", "/bin"].iter().map(|folder| PathBuf::from(folder).join(shebang.name()));
+    let found = candidates.find(|path| is_tool(path)).ok_or_else(|| {
+        Error::judge(format!("the interpreter `{}` is not in /usr/bin", shebang.name()))
+            .with_remedy("install it, or add it as a language in grader.toml")
+    })?;
+    Ok([found.to_string_lossy().into()].into_iter().chain(shebang.args).collect())
+}

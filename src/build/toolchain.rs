@@ -1,0 +1,255 @@
+//! Finds the real tool behind a language, and the files that it needs.
+
+use std::fs::File;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::command::{BINARY, fill};
+use crate::cache::{Key, KeyBuilder};
+use crate::language::Language;
+use crate::model::{Error, Result};
+use crate::runner::{RUN_DEVICES, is_system_path};
+
+/// Wrappers that keep state between builds, and stand on PATH under the compiler's name.
+const COMPILER_CACHES: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
+
+const SAMPLED_FILES: usize = 2000;
+const SAMPLED_BYTES: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct Toolchain {
+    pub language: Language,
+    /// Empty for a language that needs no tool.
+    pub tool: PathBuf,
+    pub home: PathBuf,
+    pub version: String,
+    pub(super) build_grants: Vec<PathBuf>,
+    pub(super) run_grants: Vec<PathBuf>,
+    /// Changes with the tool and with the language's commands.
+    pub(super) identity: Key,
+}
+
+/// Where a tool really is, and the folders that it named as its own.
+#[derive(Default)]
+struct Location {
+    tool: PathBuf,
+    homes: Vec<PathBuf>,
+    version: String,
+}
+
+impl Toolchain {
+    pub(super) fn resolve(language: &Language) -> Result<Self> {
+        let location =
+            if language.tools.is_empty() { Location::default() } else { find(language)? };
+        let Location { tool, homes, version } = location;
+        let tool = without_detours(tool);
+        let real_tool = tool.canonicalize().unwrap_or_default();
+        let prefix = real_tool.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent);
+        let home =
+            homes.first().map(PathBuf::as_path).or(prefix).unwrap_or(Path::new("/usr")).to_owned();
+
+        let mut grants: Vec<_> =
+            language.paths.iter().flat_map(|pattern| matching(pattern)).collect();
+        let declared = sample_of(&grants);
+        // Where some systems keep the assembler and the linker.
+        if !language.tools.is_empty() {
+            grants.extend(target_folders(Path::new("/usr")));
+        }
+        for folder in &homes {
+            grants.extend(if is_shared(folder) {
+                library_folders(folder)
+            } else {
+                vec![folder.clone()]
+            });
+        }
+        if homes.is_empty() {
+            grants.extend(prefix.into_iter().flat_map(library_folders));
+        }
+        grants.extend([tool.clone()].into_iter().filter(|tool| tool.is_absolute()));
+        // Both spellings: links must work inside, and private paths are known by their real names.
+        let real: Vec<_> = grants.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        grants.splice(..0, real);
+        let mut seen = std::collections::HashSet::new();
+        grants.retain(|path| !is_system_path(path) && seen.insert(path.clone()));
+
+        let mut identity = KeyBuilder::new("toolchain");
+        identity.text(&version).key(&declared);
+        if let Ok(content) = File::open(&real_tool).and_then(Key::of_reader) {
+            identity.key(&content);
+        }
+        identity.text(&language.judging_settings()).text(&language.paths.join("\0"));
+        let run_grants =
+            grants.iter().cloned().chain(RUN_DEVICES.iter().map(PathBuf::from)).collect();
+        let identity = identity.finish();
+        Ok(Self {
+            language: language.clone(),
+            tool,
+            home,
+            version,
+            build_grants: grants,
+            run_grants,
+            identity,
+        })
+    }
+
+    /// `template` with `values` and the toolchain's own in place of their placeholders.
+    pub(super) fn command(&self, template: &[String], values: &[(&str, &str)]) -> Vec<String> {
+        let (tool, home) = (self.tool.to_string_lossy(), self.home.to_string_lossy());
+        let values = [&[("tool", &*tool), ("home", &*home), ("binary", BINARY)], values].concat();
+        template.iter().map(|word| fill(word, &values)).collect()
+    }
+
+    /// The whole environment: nothing of the grader's own gets in.
+    pub(super) fn environment(&self) -> Vec<String> {
+        let outside =
+            self.tool.parent().filter(|folder| folder.is_absolute() && !is_system_path(folder));
+        let own_bin = outside.map(|folder| format!("{}:", folder.display())).unwrap_or_default();
+        let mut env = vec![format!("PATH={own_bin}/usr/bin:/bin")];
+        env.extend(
+            ["HOME={scratch}", "TMPDIR={scratch}", "LC_ALL=C.UTF-8", "ONLINE_JUDGE=1"]
+                .map(String::from),
+        );
+        if outside.is_some() && self.home.join("lib/gcc").is_dir() {
+            env.push("LD_LIBRARY_PATH={home}/lib64:{home}/lib".into());
+        }
+        for (name, value) in &self.language.env {
+            env.retain(|entry| entry.split('=').next() != Some(name));
+            env.push(format!("{name}={value}"));
+        }
+        self.command(&env, &[])
+    }
+}
+
+/// The first candidate that works: a version manager leaves shims for tools that it cannot run.
+fn find(language: &Language) -> Result<Location> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders: Vec<_> =
+        std::env::split_paths(&path).filter(|folder| folder.is_absolute()).collect();
+    let mut candidates: Vec<_> = language
+        .tools
+        .iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+        .collect();
+    candidates.extend(language.tools.iter().map(PathBuf::from).filter(|tool| tool.is_absolute()));
+    candidates.dedup();
+    let mut cause = format!("`{}` is not installed", language.tools[0]);
+    for candidate in candidates.iter().filter(|candidate| is_tool(candidate)) {
+        match locate(language, candidate) {
+            Ok(location) => return Ok(location),
+            Err(why) => cause = format!("{} does not work: {why}", candidate.display()),
+        }
+    }
+    let wanted = if language.install.is_empty() { &language.tools[0] } else { &language.install };
+    Err(Error::judge(cause).with_remedy(format!("install {wanted}")))
+}
+
+/// The folder before a `..` does not exist inside the sandbox. The tool keeps its own name, which
+/// may tell it what to be.
+fn without_detours(tool: PathBuf) -> PathBuf {
+    let has_detour = tool.components().any(|part| part == Component::ParentDir);
+    let folder = tool.parent().filter(|_| has_detour).and_then(|folder| folder.canonicalize().ok());
+    folder.zip(tool.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(tool)
+}
+
+pub(super) fn is_tool(path: &Path) -> bool {
+    let is_cache = |real: PathBuf| COMPILER_CACHES.iter().any(|name| real.ends_with(name));
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        && !path.canonicalize().is_ok_and(is_cache)
+}
+
+fn locate(language: &Language, candidate: &Path) -> Result<Location, String> {
+    let said = ask(candidate, &language.locate)?;
+    let (named, own_version) = language.conventions.read_location(&said);
+    let named = || named.iter().map(Path::new).filter(|path| path.is_absolute());
+    let homes: Vec<_> = named().filter(|path| path.is_dir()).map(Path::to_path_buf).collect();
+    let in_home =
+        homes.first().zip(candidate.file_name()).map(|(home, name)| home.join("bin").join(name));
+    let tool = named()
+        .map(Path::to_path_buf)
+        .chain(in_home)
+        .find(|path| is_tool(path))
+        .unwrap_or(candidate.into());
+    let version =
+        if language.version.is_empty() { own_version } else { ask(&tool, &language.version)? };
+    Ok(Location { tool, homes, version })
+}
+
+/// Runs the user's own tool outside the sandbox, from a folder where no submission can pick a version.
+fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
+    if args.is_empty() {
+        return Ok(String::new());
+    }
+    let mut command = Command::new(tool);
+    let output =
+        command.args(args).current_dir("/").env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).output();
+    let output = output.map_err(|error| error.to_string())?;
+    let said = if output.stdout.is_empty() { output.stderr } else { output.stdout };
+    let said = String::from_utf8_lossy(&said).trim().to_owned();
+    if output.status.success() {
+        Ok(said)
+    } else {
+        Err(said.lines().next().map_or(output.status.to_string(), String::from))
+    }
+}
+
+/// A prefix that holds much besides one tool.
+fn is_shared(prefix: &Path) -> bool {
+    let home = std::env::home_dir().unwrap_or_default();
+    ["/usr", "/usr/local", "/opt", "/tmp"].iter().any(|shared| prefix == Path::new(shared))
+        || home.join(".local").starts_with(prefix)
+}
+
+/// What a tool needs from a prefix that it did not claim as its own.
+fn library_folders(prefix: &Path) -> Vec<PathBuf> {
+    if prefix == Path::new("/usr") {
+        return Vec::new();
+    }
+    let mut folders: Vec<_> =
+        ["lib", "lib64", "libexec", "include"].iter().map(|name| prefix.join(name)).collect();
+    // A private GCC brings its own assembler, linker and target folder.
+    if !is_shared(prefix) && prefix.join("lib/gcc").is_dir() {
+        folders.push(prefix.join("bin"));
+        folders.extend(target_folders(prefix));
+    }
+    folders.retain(|folder| folder.is_dir());
+    folders
+}
+
+fn target_folders(prefix: &Path) -> Vec<PathBuf> {
+    matching(&format!("{}/{}-*", prefix.display(), std::env::consts::ARCH))
+}
+
+/// Changes with the headers and modules under `paths`. A whole SDK would take too long to read,
+/// so it looks at the first files alone, and at the size of a large one.
+fn sample_of(paths: &[PathBuf]) -> Key {
+    let mut key = KeyBuilder::new("declared paths");
+    let entries = paths
+        .iter()
+        .flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name())
+        .take(SAMPLED_FILES);
+    for path in entries.flatten().map(|entry| entry.into_path()) {
+        if let Some(status) = path.metadata().ok().filter(|status| status.is_file()) {
+            key.number(status.len());
+            if status.len() <= SAMPLED_BYTES
+                && let Ok(content) = File::open(path).and_then(Key::of_reader)
+            {
+                key.key(&content);
+            }
+        }
+    }
+    key.finish()
+}
+
+/// The existing paths that `pattern` names. It may end in `*`.
+fn matching(pattern: &str) -> Vec<PathBuf> {
+    let Some((folder, start)) = pattern.strip_suffix('*').and_then(|stem| stem.rsplit_once('/'))
+    else {
+        return std::path::absolute(pattern).into_iter().filter(|path| path.exists()).collect();
+    };
+    let entries = Path::new(folder).read_dir().into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
+        .map(|entry| entry.path())
+        .collect()
+}

@@ -1,0 +1,255 @@
+//! Runs a suite's tools on every case, and compares what they make with what is on disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use super::lock_file::LockFile;
+use super::plan::{CasePart, Change, GenerationPlan};
+use super::suite_tools::{Printed, SuiteTools};
+use crate::compare::compare;
+use crate::exec::Executor;
+use crate::grade::PreparedSuite;
+use crate::model::{
+    Blob, Case, Checker, Comparison, Error, Event, Listener, Origin, Result, Suite, TokenRules,
+    Tool,
+};
+use crate::runner::interrupt;
+use crate::suite::answer_name;
+
+/// One case, as it is on disk or as a table declares it.
+struct PlannedCase {
+    case: Case,
+    exists: bool,
+    generator: Option<usize>,
+}
+
+#[derive(Default)]
+struct Findings {
+    changes: Vec<Change>,
+    invalid: Option<String>,
+    obstacle: Option<Error>,
+    /// Of a generated input, and whether it differs from the one on disk.
+    generated: Option<(String, bool)>,
+}
+
+struct Planner<'a> {
+    prepared: &'a PreparedSuite<'a>,
+    suite: &'a Suite,
+    tools: &'a SuiteTools<'a>,
+    lock_file: LockFile,
+}
+
+/// Runs every tool and changes no file.
+pub fn plan(tools: &SuiteTools, listener: Listener) -> Result<GenerationPlan> {
+    let (prepared, suite) = (tools.prepared, &*tools.prepared.suite);
+    let lock_file = match &suite.origin {
+        Origin::Folder(folder) => LockFile::read(folder)?,
+        _ => LockFile::default(),
+    };
+    let planner = Planner { prepared, suite, tools, lock_file };
+    let mut plan =
+        GenerationPlan { old_lock_file: planner.lock_file.clone(), ..GenerationPlan::default() };
+    let tasks = planner.tasks(&mut plan)?;
+    listener(Event::Started { activity: &suite.id, submissions: 0, steps: tasks.len() as u64 });
+    let findings = planner.each(&tasks, |executor, task| {
+        let findings = planner.examine(executor, task)?;
+        listener(Event::Advanced(1));
+        Ok(findings)
+    });
+    let checked = findings.and_then(|all| planner.check_repeatable(&tasks, &all).map(|()| all));
+    listener(Event::Finished);
+    plan.cases = tasks.len();
+    for (task, findings) in tasks.iter().zip(checked?) {
+        plan.changes.extend(findings.changes);
+        plan.invalid.extend(findings.invalid);
+        plan.obstacles.extend(findings.obstacle);
+        if let Some((digest, _)) = findings.generated {
+            plan.lock_file.0.insert(task.case.name.clone(), digest);
+        }
+    }
+    Ok(plan)
+}
+
+impl Planner<'_> {
+    /// The cases that the suite should have. Those that it should lose go straight into `plan`.
+    fn tasks(&self, plan: &mut GenerationPlan) -> Result<Vec<PlannedCase>> {
+        let generators = self.suite.generators.iter().enumerate();
+        let declared = || generators.clone().flat_map(|(i, g)| g.case_names().map(move |n| (n, i)));
+        let mut missing: HashMap<String, usize> = declared().collect();
+        let mut tasks = Vec::new();
+        for case in &self.suite.cases {
+            let generator = missing.remove(&case.name);
+            if let Some(recorded) = self.lock_file.0.get(&case.name).filter(|_| generator.is_none())
+            {
+                if *recorded == self.digest(&case.input)? {
+                    plan.changes.push(self.input_change(case, Some(case.input.clone()), None));
+                    if case.answer.is_some() {
+                        plan.changes.push(self.answer_change(case, None, false));
+                    }
+                    continue;
+                }
+                let name = &case.name;
+                plan.warnings
+                    .push(format!("{name} is no longer declared but was edited, so it is kept"));
+            }
+            tasks.push(PlannedCase { case: case.clone(), exists: true, generator });
+        }
+        for (name, generator) in declared().filter(|(name, _)| missing.contains_key(name)) {
+            let case = Case::new(name, Blob::Embedded(b""), None);
+            tasks.push(PlannedCase { case, exists: false, generator: Some(generator) });
+        }
+        Ok(tasks)
+    }
+
+    /// `work` for each item on all threads, starting no more after one has failed.
+    fn each<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&mut Executor, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let has_failed = AtomicBool::new(false);
+        let results =
+            self.prepared.judge.pool.map(self.tools.threads(), items, |executor, item| {
+                if interrupt::is_requested() {
+                    return Some(Err(Error::interrupted()));
+                }
+                if has_failed.load(Ordering::Relaxed) {
+                    return None;
+                }
+                let result = work(executor, item);
+                has_failed.fetch_or(result.is_err(), Ordering::Relaxed);
+                Some(result)
+            });
+        results.into_iter().flatten().collect()
+    }
+
+    fn examine(
+        &self,
+        executor: &mut Executor,
+        PlannedCase { case, exists, generator }: &PlannedCase,
+    ) -> Result<Findings> {
+        let mut found = Findings::default();
+        let mut fresh =
+            generator.map(|g| self.tools.generate(executor, g, &case.name)).transpose()?;
+        if let Some(input) = &fresh {
+            let digest = self.digest(&input.blob)?;
+            let differs = !exists || digest != self.digest(&case.input)?;
+            found.generated = Some((digest, differs));
+            fresh = fresh.filter(|_| differs);
+        }
+        let input = fresh.as_ref().map_or(&case.input, |fresh| &fresh.blob);
+        let input = self.prepared.clean(input)?;
+        if let Some(objection) = self.tools.objection(executor, case, &input.blob)? {
+            found.invalid = Some(format!("{} is not a valid input: {objection}", case.name));
+            return Ok(found);
+        }
+        let answer = self.tools.answer(executor, case, &input.blob)?;
+        if fresh.is_some() {
+            found.obstacle = self.obstacle(case, *exists, answer.is_some());
+            found.changes.push(self.input_change(case, exists.then(|| case.input.clone()), fresh));
+        }
+        let Some(answer) = answer else { return Ok(found) };
+        let (is_same, is_equivalent) = match &case.answer {
+            Some(old) if self.digest(old)? == self.digest(&answer.blob)? => (true, true),
+            Some(old) => (false, self.is_equivalent(case, old, &answer.blob)?),
+            None => (false, false),
+        };
+        if !is_same {
+            found.changes.push(self.answer_change(case, Some(answer), is_equivalent));
+        }
+        Ok(found)
+    }
+
+    /// Why the case must not get the new input that its generator made.
+    fn obstacle(&self, case: &Case, exists: bool, has_answer: bool) -> Option<Error> {
+        let file = self.input_file(case);
+        let file = file.display();
+        if exists && !self.lock_file.0.contains_key(&case.name) {
+            let cause = format!("a [[generate]] table names {file}, which gen did not write");
+            return Some(Error::input(cause).with_remedy("rename or remove that case"));
+        }
+        (!has_answer && self.suite.needs_answers()).then(|| {
+            Error::input(format!("{file} would have no answer"))
+                .with_remedy("name a `reference` in suite.toml")
+        })
+    }
+
+    /// An input that matches the one on disk has been repeated already; the others are made again.
+    fn check_repeatable(&self, tasks: &[PlannedCase], findings: &[Findings]) -> Result<()> {
+        let fresh = tasks.iter().zip(findings).filter_map(|(task, found)| {
+            let (digest, _) = found.generated.as_ref().filter(|(_, differs)| *differs)?;
+            let generator = task.generator?;
+            let is_program = matches!(self.suite.generators[generator].tool, Tool::Program(_));
+            is_program.then_some((generator, &task.case.name, digest))
+        });
+        let fresh: Vec<_> = fresh.collect();
+        if !fresh.is_empty() {
+            wait_for_the_next_second();
+        }
+        let repeated = self.each(&fresh, |executor, &(generator, name, digest)| {
+            if self.digest(&self.tools.generate(executor, generator, name)?.blob)? == *digest {
+                return Ok(());
+            }
+            let cause = format!(
+                "the generator of {name} is not repeatable: two runs made different inputs"
+            );
+            Err(Error::judge(cause).with_remedy("seed it from a `{seed}` argument alone"))
+        });
+        repeated.map(drop)
+    }
+
+    /// Of the content as programs get it, so that a checkout with CRLF is not drift.
+    fn digest(&self, content: &Blob) -> Result<String> {
+        let clean = self.prepared.clean(content)?;
+        let mut hasher = blake3::Hasher::new();
+        let read = hasher.update_reader(clean.blob.open()?);
+        read.map_err(Error::reading(content.path().unwrap_or(Path::new(""))))?;
+        Ok(hasher.finalize().to_hex()[..16].into())
+    }
+
+    fn is_equivalent(&self, case: &Case, old: &Blob, new: &Blob) -> Result<bool> {
+        let comparison = match self.suite.checker {
+            Checker::Compare(comparison) => case.comparison.unwrap_or(comparison),
+            Checker::Program(_) => Comparison::Tokens(TokenRules::default()),
+        };
+        let old = self.prepared.clean(old)?;
+        let mismatch = compare(comparison, old.blob.open()?, new.open()?);
+        Ok(mismatch.map_err(Error::reading(&self.answer_file(case)))?.is_none())
+    }
+
+    fn input_change(&self, case: &Case, old: Option<Blob>, new: Option<Printed>) -> Change {
+        let part = CasePart::Input { answer: self.answer_file(case) };
+        Change { file: self.input_file(case), old, new, part }
+    }
+
+    fn answer_change(&self, case: &Case, new: Option<Printed>, is_equivalent: bool) -> Change {
+        let part = CasePart::Answer { is_equivalent };
+        Change { file: self.answer_file(case), old: case.answer.clone(), new, part }
+    }
+
+    fn relative(&self, content: &Blob) -> Option<PathBuf> {
+        let Origin::Folder(folder) = &self.suite.origin else { return None };
+        Some(content.path()?.strip_prefix(folder).ok()?.into())
+    }
+
+    fn input_file(&self, case: &Case) -> PathBuf {
+        self.relative(&case.input).unwrap_or_else(|| format!("data/{}.in", case.name).into())
+    }
+
+    fn answer_file(&self, case: &Case) -> PathBuf {
+        case.answer.as_ref().and_then(|answer| self.relative(answer)).unwrap_or_else(|| {
+            let input = self.input_file(case);
+            input.to_str().map_or(input.with_extension("ans"), |name| answer_name(name).into())
+        })
+    }
+}
+
+/// `srand(time(0))` repeats itself within a second.
+fn wait_for_the_next_second() {
+    // The clock that `time` reads lags by up to a tick.
+    const LAG: Duration = Duration::from_millis(20);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    std::thread::sleep(Duration::from_secs(now.as_secs() + 1) - now + LAG);
+}

@@ -1,0 +1,232 @@
+//! A suite's generators, validators and reference, built and ready to run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::build::Executable;
+use crate::exec::{Captured, Executor};
+use crate::grade::PreparedSuite;
+use crate::judge::{ToolCall, ToolRun, run_tool};
+use crate::model::{Blob, ByteSize, Case, Error, Limits, Result, Tool, Validator};
+use crate::reference::{self, Problem};
+
+/// A reference may be a plain, slow program, so it gets this many times a submission's time.
+const TIME_FACTOR: u32 = 10;
+/// Generators and validators do work that has little to do with the problem's limits.
+const HELPER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: ByteSize::mib(1024),
+    output: ByteSize::mib(1024),
+};
+
+/// What a tool printed. A long text is a temporary file that lasts as long as this value.
+pub struct Printed {
+    pub blob: Blob,
+    _file: Option<Captured>,
+}
+
+impl Printed {
+    fn text(text: String) -> Self {
+        Self { blob: Blob::memory(text), _file: None }
+    }
+
+    fn of(run: ToolRun, who: &str, case: &str) -> Result<Self> {
+        match &run.failure {
+            None => Ok(Self { blob: run.output.blob().clone(), _file: Some(run.output) }),
+            Some(failure) => {
+                Err(Error::judge(format!("on {case}, {who} {failure}{}", last_words(&run))))
+            }
+        }
+    }
+}
+
+fn last_words(run: &ToolRun) -> String {
+    let words =
+        run.stderr.as_ref().map(|stderr| stderr.text.trim()).filter(|text| !text.is_empty());
+    words.map(|words| format!(":\n{words}")).unwrap_or_default()
+}
+
+enum ReadyTool {
+    Builtin(&'static dyn Problem),
+    Program(Arc<Executable>),
+}
+
+#[derive(Clone, Copy)]
+enum ToolRole {
+    Generator,
+    Validator,
+    Reference,
+}
+
+impl ReadyTool {
+    fn build(
+        executor: &mut Executor,
+        prepared: &PreparedSuite,
+        tool: &Tool,
+        role: ToolRole,
+    ) -> Result<Self> {
+        let program = match tool {
+            Tool::Program(program) => program,
+            Tool::Builtin(id) => {
+                let unknown = || Error::input(format!("unknown built-in problem `{id}`"));
+                return reference::find(id).map(Self::Builtin).ok_or_else(unknown);
+            }
+        };
+        let builder = &prepared.judge.builder;
+        let (staged, role) = match role {
+            ToolRole::Generator => (builder.stage(program)?, "generator"),
+            ToolRole::Validator => (builder.stage(program)?, "validator"),
+            ToolRole::Reference => (prepared.stage_reference(program)?, "reference"),
+        };
+        builder.build_tool(executor, &staged, role).map(Self::Program)
+    }
+}
+
+pub struct SuiteTools<'s> {
+    pub prepared: &'s PreparedSuite<'s>,
+    generators: Vec<ReadyTool>,
+    validators: Vec<ReadyTool>,
+    reference: Option<ReadyTool>,
+}
+
+impl<'s> SuiteTools<'s> {
+    pub fn build(prepared: &'s PreparedSuite<'s>) -> Result<Self> {
+        let (judge, suite) = (prepared.judge, &prepared.suite);
+        let generators = suite.generators.iter().map(|one| (&one.tool, ToolRole::Generator));
+        let validators = suite.validators.iter().map(|one| (&one.tool, ToolRole::Validator));
+        let reference = suite.answering_reference().map(|tool| (tool, ToolRole::Reference));
+        let tools: Vec<_> = generators.chain(validators).chain(reference).collect();
+        let built =
+            judge.pool.map(judge.jobs(HELPER_LIMITS.memory), &tools, |executor, &(tool, role)| {
+                ReadyTool::build(executor, prepared, tool, role)
+            });
+        let mut built = built.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
+        Ok(Self {
+            prepared,
+            generators: built.by_ref().take(suite.generators.len()).collect(),
+            validators: built.by_ref().take(suite.validators.len()).collect(),
+            reference: built.next(),
+        })
+    }
+
+    /// How many of these tools fit in memory at once.
+    pub fn threads(&self) -> usize {
+        self.prepared.judge.jobs(self.reference_limits().memory)
+    }
+
+    /// The input that the suite's generator number `generator` makes for the case called `case`.
+    pub fn generate(
+        &self,
+        executor: &mut Executor,
+        generator: usize,
+        case: &str,
+    ) -> Result<Printed> {
+        self.generate_with_seed(executor, generator, reference::seed_for(case), case)
+    }
+
+    pub fn generate_with_seed(
+        &self,
+        executor: &mut Executor,
+        generator: usize,
+        seed: u64,
+        case: &str,
+    ) -> Result<Printed> {
+        let seed = seed.to_string();
+        let args = self.prepared.suite.generators[generator].args.iter();
+        let args: Vec<String> = args.map(|arg| arg.replace("{seed}", &seed)).collect();
+        match &self.generators[generator] {
+            ReadyTool::Builtin(problem) => {
+                problem.generate(&args).map(Printed::text).map_err(|error| Error {
+                    cause: format!("cannot generate {case}: {}", error.cause),
+                    ..error
+                })
+            }
+            ReadyTool::Program(program) => {
+                let call = ToolCall {
+                    args: &args,
+                    ..ToolCall::on_input(&Blob::Embedded(b""), HELPER_LIMITS)
+                };
+                let run = run_tool(executor, program, call)?;
+                Printed::of(run, "the generator", case)
+            }
+        }
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    /// Why the first validator that objects to `input` does so.
+    pub fn objection(
+        &self,
+        executor: &mut Executor,
+        case: &Case,
+        input: &Blob,
+    ) -> Result<Option<String>> {
+        for (validator, ready) in self.prepared.suite.validators.iter().zip(&self.validators) {
+            let objection = match ready {
+                ReadyTool::Builtin(problem) => {
+                    problem.validate(&input.read()?).err().map(|e| e.to_string())
+                }
+                ReadyTool::Program(program) => {
+                    let args = validator_args(validator, case);
+                    let call =
+                        ToolCall { args: &args, input, files: &case.files, limits: HELPER_LIMITS };
+                    let run = run_tool(executor, program, call)?;
+                    let is_valid =
+                        run.status == Some(42) || (run.status == Some(0) && !validator.needs_42);
+                    let failure = run.failure.as_deref().unwrap_or("exited with status 0, not 42");
+                    (!is_valid).then(|| format!("{} {failure}{}", validator.name, last_words(&run)))
+                }
+            };
+            if objection.is_some() {
+                return Ok(objection);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The reference's output, if the suite's answers come from one.
+    pub fn answer(
+        &self,
+        executor: &mut Executor,
+        case: &Case,
+        input: &Blob,
+    ) -> Result<Option<Printed>> {
+        let answer = self.reference.as_ref().map(|reference| match reference {
+            ReadyTool::Builtin(problem) => {
+                problem.solve(&input.read()?).map(Printed::text).map_err(|error| {
+                    Error::judge(format!("on {}, the reference failed: {error}", case.name))
+                })
+            }
+            ReadyTool::Program(program) => {
+                let limits = self.reference_limits();
+                let call = ToolCall { args: &case.args, input, files: &case.files, limits };
+                let run = run_tool(executor, program, call)?;
+                Printed::of(run, "the reference", &case.name)
+            }
+        });
+        answer.transpose()
+    }
+
+    fn reference_limits(&self) -> Limits {
+        let own = match &self.prepared.suite.reference {
+            Some(Tool::Program(program)) => self.prepared.stated_limits(&program.language),
+            _ => self.prepared.suite.limits,
+        };
+        Limits {
+            time: (own.time * TIME_FACTOR).max(Duration::from_secs(2)),
+            memory: own.memory.max(HELPER_LIMITS.memory),
+            // An answer past this limit is one that no submission could print.
+            output: own.output,
+        }
+    }
+}
+
+/// A package names a validator with or without its extension.
+fn validator_args(validator: &Validator, case: &Case) -> Vec<String> {
+    let stem = validator.name.rsplit_once('.').map_or("", |(stem, _)| stem);
+    let own =
+        [&validator.name, stem, ""].into_iter().find_map(|name| case.validator_args.get(name));
+    own.into_iter().flatten().chain(&case.args).cloned().collect()
+}

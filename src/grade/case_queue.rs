@@ -1,0 +1,117 @@
+//! Which of one program's cases are still to run, whatever order their results arrive in.
+
+use crate::model::{CaseResult, Suite};
+use crate::score;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coverage {
+    /// Every case that can still change the score.
+    #[default]
+    Needed,
+    /// Up to the first failure.
+    FailFast,
+    /// Every case, each with its details.
+    Everything,
+}
+
+pub struct CaseQueue<'s> {
+    suite: &'s Suite,
+    coverage: Coverage,
+    /// Empty until the first arrives, since thousands of queues may be waiting.
+    results: Vec<Option<CaseResult>>,
+    /// Cases before this one are known, running or not needed.
+    next: usize,
+    running: usize,
+    first_failure: Option<usize>,
+}
+
+/// The results that one thread, taking the cases in order, would have found.
+pub struct CaseResults {
+    pub results: Vec<Option<CaseResult>>,
+    /// No case that was needed is missing.
+    pub is_complete: bool,
+}
+
+impl<'s> CaseQueue<'s> {
+    pub fn new(suite: &'s Suite, coverage: Coverage) -> Self {
+        Self { suite, coverage, results: Vec::new(), next: 0, running: 0, first_failure: None }
+    }
+
+    /// Enters a result that is known without a run.
+    pub fn enter(&mut self, case: usize, result: CaseResult) {
+        if result.verdict.is_failure() {
+            self.first_failure = Some(self.first_failure.map_or(case, |earlier| earlier.min(case)));
+        }
+        self.results.resize(self.suite.cases.len(), None);
+        self.results[case] = Some(result);
+    }
+
+    /// The next case to run, if one is ready. Its result must be given to `finish`.
+    pub fn take(&mut self) -> Option<usize> {
+        if !self.has_case_to_start() {
+            return None;
+        }
+        self.running += 1;
+        self.next += 1;
+        Some(self.next - 1)
+    }
+
+    /// Ends a case that was taken. One that was interrupted has no result.
+    pub fn finish(&mut self, case: usize, result: Option<CaseResult>) {
+        self.running -= 1;
+        if let Some(result) = result {
+            self.enter(case, result);
+        }
+    }
+
+    /// Whether nothing is running and nothing is left to run.
+    pub fn is_over(&mut self) -> bool {
+        self.running == 0 && !self.has_case_to_start()
+    }
+
+    pub fn into_results(mut self) -> CaseResults {
+        self.results.resize(self.suite.cases.len(), None);
+        self.discard_needless();
+        CaseResults { is_complete: !self.advance(), results: self.results }
+    }
+
+    fn has_case_to_start(&mut self) -> bool {
+        if self.advance() {
+            return true;
+        }
+        if self.running > 0 || self.first_failure.is_none() {
+            return false;
+        }
+        // A failure that ran early and is now discarded may have made later cases seem pointless.
+        self.discard_needless();
+        self.advance()
+    }
+
+    fn is_needed(&self, case: usize) -> bool {
+        match (self.coverage, self.first_failure) {
+            (Coverage::Everything, _) | (_, None) => true,
+            (Coverage::FailFast, Some(failure)) => case <= failure,
+            (Coverage::Needed, Some(_)) => score::is_needed(self.suite, case, &self.results),
+        }
+    }
+
+    /// Drops the results that a run in order would not have, and starts again from the first case.
+    fn discard_needless(&mut self) {
+        for case in 0..self.results.len() {
+            if !self.is_needed(case) {
+                self.results[case] = None;
+            }
+        }
+        self.next = 0;
+    }
+
+    /// Moves to the next case that is needed and unknown, and says whether there is one.
+    fn advance(&mut self) -> bool {
+        let count = self.suite.cases.len();
+        let is_open = |&case: &usize| {
+            self.results.get(case).is_none_or(Option::is_none) && self.is_needed(case)
+        };
+        self.next = (self.next..count).find(is_open).unwrap_or(count);
+        self.next < count
+    }
+}

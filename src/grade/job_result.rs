@@ -1,0 +1,119 @@
+//! Turns a job's case results into each of its submissions' entries in the report.
+
+use std::sync::Arc;
+
+use super::case_queue::{CaseResults, Coverage};
+use super::prepared_suite::PreparedSuite;
+use crate::build::Staged;
+use crate::language::hints;
+use crate::model::{Case, CaseResult, Error, Origin, Submission, SubmissionResult, Suite, Verdict};
+use crate::score::{self, Total};
+use crate::text;
+
+/// Failed cases, beside samples, that keep their details. This bounds the size of a report.
+const DETAILED_FAILURES: usize = 5;
+
+pub struct JobResult {
+    total: Total,
+    cases: Vec<CaseResult>,
+    message: Option<String>,
+    cached: bool,
+    /// The program's fallback ran, because the whole of it did not build.
+    pub uses_fallback: bool,
+}
+
+fn not_run(case: &Case) -> CaseResult {
+    CaseResult::unmeasured(case.name.clone(), case.sample, Verdict::Skipped)
+}
+
+impl JobResult {
+    fn without_cases(suite: &Suite, verdict: Verdict, message: Option<String>) -> Self {
+        let total = Total { verdict, score: None, groups: Vec::new() };
+        let cases = suite.cases.iter().map(not_run).collect();
+        Self { total, cases, message, cached: false, uses_fallback: false }
+    }
+
+    pub fn unbuilt(suite: &Suite, message: String, cached: bool) -> Self {
+        let mut result = Self::without_cases(suite, Verdict::CompileError, Some(message));
+        (result.total.score, result.cached) = (Some(0.0), cached);
+        result
+    }
+
+    pub fn unjudged(suite: &Suite, error: &Error) -> Self {
+        if error.is_interruption() {
+            return Self::without_cases(suite, Verdict::Skipped, None);
+        }
+        Self::without_cases(suite, Verdict::JudgeError, Some(text::printable(error.to_string())))
+    }
+
+    pub fn of(suite: &Suite, found: CaseResults, cached: bool, coverage: Coverage) -> Self {
+        let CaseResults { results, is_complete } = found;
+        let mut room = DETAILED_FAILURES;
+        let mut cases = Vec::with_capacity(results.len());
+        for (result, case) in results.into_iter().zip(&suite.cases) {
+            let mut result = result.unwrap_or_else(|| not_run(case));
+            let is_telling =
+                result.verdict.is_failure() || (result.award.is_some() && result.detail.is_some());
+            let has_room = room > 0 || case.sample || result.verdict == Verdict::JudgeError;
+            if coverage != Coverage::Everything && !(is_telling && has_room) {
+                result.detail = None;
+            }
+            if result.verdict.is_failure() && !case.sample {
+                room = room.saturating_sub(1);
+            }
+            if let (Some(detail), Some(hint)) = (&mut result.detail, &case.hint) {
+                Arc::make_mut(detail).hint = Some(text::printable(hint));
+            }
+            cases.push(result);
+        }
+        let total = if is_complete {
+            score::total(suite, &cases)
+        } else {
+            Total { verdict: Verdict::Skipped, score: None, groups: Vec::new() }
+        };
+        Self { total, cases, message: None, cached: cached && is_complete, uses_fallback: false }
+    }
+
+    /// The entry of one submission, which is `staged` if it got that far.
+    pub fn entry_for(
+        &self,
+        submission: &Submission,
+        prepared: &PreparedSuite,
+        mut staged: Option<&Staged>,
+    ) -> SubmissionResult {
+        let mut notes = submission.notes.clone();
+        if let (Some(whole), true) = (staged, self.uses_fallback) {
+            let left_out = whole.left_out_of_fallback();
+            notes.push(format!(
+                "built without {left_out}, since it does not build with every source"
+            ));
+            staged = whole.fallback.as_deref();
+        }
+        let (suite, verdict) = (&prepared.suite, self.total.verdict);
+        let limits = prepared.limits(&submission.program.language);
+        let hints = staged.map(|staged| hints(staged.language(), staged.main_source(), verdict));
+        SubmissionResult {
+            path: submission.path.clone(),
+            author: submission.student.as_ref().map(|student| student.name.clone()),
+            suite: suite.id.clone(),
+            language: submission.program.language.clone(),
+            verdict,
+            score: self.total.score,
+            max_score: score::maximum(suite),
+            cached: self.cached,
+            cases: self.cases.clone(),
+            groups: self.total.groups.clone(),
+            student: submission.student.clone(),
+            attempt: submission.attempt.clone(),
+            expected: submission.expected,
+            samples_only: suite.origin == Origin::Samples,
+            time_limit_ms: limits.time.as_millis() as u64,
+            memory_limit_kib: limits.memory.0 >> 10,
+            message: self.message.clone(),
+            hints: hints.unwrap_or_default(),
+            notes,
+            sources: staged.map(Staged::sources).unwrap_or_default(),
+            counterexample: None,
+        }
+    }
+}

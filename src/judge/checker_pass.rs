@@ -1,0 +1,78 @@
+//! What a checker program is given, in the testlib and ICPC conventions, and what it leaves.
+
+use std::io::{self, Read};
+
+use super::checker_result::{CheckerResult, FeedbackFiles, read_result};
+use crate::build::Executable;
+use crate::exec::{bundle_of, storage_error};
+use crate::model::{Blob, Case, CheckerProgram, Convention, Result};
+use crate::runner::bundle::{self, Bundle};
+use crate::runner::{Finished, Launch};
+
+const FEEDBACK: &str = "feedback";
+/// The feedback file in which a testlib interactor leaves its result.
+pub const RESULT: &str = "result";
+
+/// A checker at work on one pass of one case.
+pub(super) struct CheckerPass<'a> {
+    pub checker: &'a CheckerProgram,
+    pub executable: &'a Executable,
+    pub case: &'a Case,
+    pub input: Blob,
+    pub answer: Blob,
+    /// Carried from one pass to the next.
+    pub feedback: FeedbackFiles,
+}
+
+impl<'a> CheckerPass<'a> {
+    pub fn new(checker: &'a CheckerProgram, executable: &'a Executable, case: &'a Case) -> Self {
+        let (input, answer) =
+            (case.input.clone(), case.answer.clone().unwrap_or(Blob::Embedded(b"")));
+        Self { checker, executable, case, input, answer, feedback: FeedbackFiles::new() }
+    }
+
+    /// The checker's working folder. `output` is there for a checker that takes it as a file.
+    pub fn files(&self, output: Option<&Blob>) -> Result<Bundle> {
+        // A bundle holds files alone, so an empty one makes the folder.
+        let placeholder = (format!("{FEEDBACK}/.keep"), &Blob::Embedded(b""));
+        let feedback =
+            self.feedback.iter().map(|(name, content)| (format!("{FEEDBACK}/{name}"), content));
+        let feedback: Vec<_> = feedback.chain([placeholder]).collect();
+        let data = [("input", &self.input), ("answer", &self.answer)].into_iter();
+        let data = data.chain(output.map(|output| ("output", output)));
+        let own = self.case.files.iter().map(|file| (&*file.name, &file.content));
+        bundle_of(
+            own.chain(data).chain(feedback.iter().map(|(name, content)| (name.as_str(), *content))),
+        )
+    }
+
+    pub fn launch(&self, files: &'a Bundle) -> Launch<'a> {
+        let result = format!("{FEEDBACK}/{RESULT}");
+        let fixed = match self.checker.convention {
+            Convention::Testlib if self.checker.interactive => ["input", &result, "answer"],
+            Convention::Testlib => ["input", "output", "answer"],
+            Convention::Icpc => ["input", "answer", "feedback/"],
+        };
+        let args = [&fixed.map(String::from)[..], &self.case.checker_args].concat();
+        Launch {
+            files: vec![files],
+            collect: Some(FEEDBACK),
+            ..self.executable.launch(&args, self.checker.limits)
+        }
+    }
+
+    /// Takes in the checker's files, and reads its decision. `said` is its standard output.
+    pub fn conclude(&mut self, finished: &Finished, said: &[u8]) -> Result<CheckerResult> {
+        self.feedback.clear();
+        if let Some(files) = &finished.collected {
+            let keep = |name: &str, content: &mut io::Take<&mut _>| {
+                let mut bytes = Vec::new();
+                content.read_to_end(&mut bytes)?;
+                self.feedback.insert(name.into(), Blob::memory(bytes));
+                Ok(())
+            };
+            bundle::for_each(files.stream(), keep).map_err(storage_error)?;
+        }
+        Ok(read_result(self.checker, finished, said, &self.feedback))
+    }
+}

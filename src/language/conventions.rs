@@ -1,0 +1,90 @@
+//! What only code can say about a language: how its source is read, named and started.
+
+use std::fmt::Debug;
+
+use super::arrangement::FileArrangement;
+use super::outline::{EntryPoint, Outline};
+use super::shebang::Shebang;
+use super::warm_up::WarmUp;
+
+/// How the files of a program find each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linking {
+    /// A file names the files that it uses.
+    ByImport,
+    /// A linker joins files from any folder, of which one may have an entry point.
+    BySymbol,
+    /// The files of one folder share their names, and one of them may have an entry point.
+    ByFolder,
+    /// A file names types, each is declared once, and any of them may have an entry point.
+    ByType,
+}
+
+/// A language's habits. Each has a default that assumes nothing.
+pub trait Conventions: Debug + Send + Sync {
+    fn outline(&self, _name: &str, _source: &str) -> Outline {
+        Outline { entry_point: EntryPoint::Unknown, ..Outline::default() }
+    }
+
+    fn linking(&self) -> Linking {
+        Linking::ByImport
+    }
+
+    /// Whether a file at this path would stand in for a part of the standard library.
+    fn hides_library(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The text of a file that stands for the file at `path`, where an import expects that.
+    fn forwarding_to(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    /// `source` with its entry point renamed, where a program cannot have two.
+    fn without_entry_point(&self, _source: &str) -> Option<String> {
+        None
+    }
+
+    /// False if the compiler may make a module's name of a file's, and so refuse `2240`.
+    fn takes_any_name(&self) -> bool {
+        true
+    }
+
+    /// Renames and adds files as the toolchain needs, and says how the program starts.
+    fn arrange(&self, _arrangement: &mut FileArrangement) {}
+
+    /// The paths and the version in what the tool printed when it was asked where it is.
+    ///
+    /// A path is a line of its own, except that a JVM, which runs many languages, lists properties.
+    fn read_location<'a>(&self, said: &'a str) -> (Vec<&'a str>, String) {
+        let home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        let is_version = |line: &&str| line.contains(" version \"") || line.contains("(build");
+        let version = said.lines().filter(is_version).collect::<Vec<_>>().join("\n");
+        (home.map_or_else(|| said.lines().collect(), |home| vec![home]), version)
+    }
+
+    /// Why a script that asks for this interpreter cannot be run.
+    fn objection_to(&self, _shebang: &Shebang) -> Option<&'static str> {
+        None
+    }
+
+    /// Advice for a source that did not compile.
+    fn compile_hint(&self, _source: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// What would speed up a build of these sources by the tool that prints this version.
+    fn warm_up(&self, _version: &str, _sources: &[&str]) -> Option<&'static WarmUp> {
+        None
+    }
+}
+
+/// Those of a language that `grader.toml` adds.
+#[derive(Debug)]
+pub struct NoConventions;
+
+impl Conventions for NoConventions {
+    fn takes_any_name(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,117 @@
+//! C++, as far as it differs from C.
+
+use super::arrangement::FileArrangement;
+use super::c::{self, C, gnu_command};
+use super::conventions::{Conventions, Linking};
+use super::definition::{Language, list, words};
+use super::outline::Outline;
+use super::warm_up::{Delivery, WarmUp};
+
+const EXTENSIONS: &str = "cpp cc cxx c++";
+const INCLUDE: &str = "#include <bits/stdc++.h>";
+const PRECOMPILED: &str = "bits/stdc++.h.gch";
+
+pub fn language() -> Language {
+    Language {
+        headers: words("h hpp hh hxx h++ inc tpp ipp"),
+        compile: gnu_command("-std=gnu++17", "c++"),
+        out_of_memory: list(&["std::bad_alloc"]),
+        hello: "#include <iostream>\nint main() { std::cout << \"hello\\n\"; }\n".into(),
+        typical_build_ms: 600,
+        conventions: &Cpp,
+        ..Language::with_tool("cpp", EXTENSIONS, "g++ c++ clang++", "a C++ compiler (Debian: g++)")
+    }
+}
+
+#[derive(Debug)]
+struct Cpp;
+
+impl Conventions for Cpp {
+    fn outline(&self, name: &str, source: &str) -> Outline {
+        // Unlike C, it calls nothing that is undeclared.
+        Outline { may_need: Vec::new(), ..c::outline(name, source, EXTENSIONS) }
+    }
+
+    fn linking(&self) -> Linking {
+        C.linking()
+    }
+
+    fn hides_library(&self, path: &str) -> bool {
+        C.hides_library(path)
+    }
+
+    fn forwarding_to(&self, path: &str) -> Option<String> {
+        C.forwarding_to(path)
+    }
+
+    fn without_entry_point(&self, source: &str) -> Option<String> {
+        C.without_entry_point(source)
+    }
+
+    fn arrange(&self, arrangement: &mut FileArrangement) {
+        C.arrange(arrangement);
+    }
+
+    fn warm_up(&self, version: &str, sources: &[&str]) -> Option<&'static WarmUp> {
+        let [source] = sources else { return None };
+        // A program that could look for the header's file must not find it.
+        let could_look = source.contains("gch") || source.contains("__has_include");
+        let is_gcc = version.contains("Free Software Foundation");
+        (is_gcc && !could_look && opens_with_include(source)).then_some(&PRECOMPILED_HEADER)
+    }
+}
+
+static PRECOMPILED_HEADER: WarmUp = WarmUp {
+    product: PRECOMPILED,
+    pays_from: 4,
+    source_name: "bits/all",
+    source: || format!("{INCLUDE}\n"),
+    command: |compile| {
+        let is_flag = |word: &&String| {
+            !["{sources}", "{entry}"].contains(&word.as_str()) && !word.starts_with("-l")
+        };
+        let flags =
+            compile.iter().filter(is_flag).map(|word| word.replace("{binary}", PRECOMPILED));
+        flags.chain(words("-c -x c++-header {entry}")).collect()
+    },
+    delivery: Delivery::Shown("-I{folder}"),
+};
+
+/// When nothing comes before the include, loading it precompiled is the same as reading it.
+fn opens_with_include(source: &str) -> bool {
+    let mut rest = source.trim_start();
+    while let Some((_, close)) =
+        [("//", "\n"), ("/*", "*/")].iter().find(|(open, _)| rest.starts_with(open))
+    {
+        match rest[2..].split_once(close) {
+            // A backslash can splice lines, and so move the end of the comment.
+            Some((comment, after)) if !comment.contains(['\\', '\r']) => rest = after.trim_start(),
+            _ => return false,
+        }
+    }
+    let line = rest.lines().next().unwrap_or_default();
+    let line = line.split("//").next().unwrap_or_default();
+    line.replace([' ', '\t'], "") == INCLUDE.replace(' ', "") && line.contains("<bits/stdc++.h>")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::opens_with_include;
+
+    #[test]
+    fn only_comments_may_come_before_the_include() {
+        for source in
+            ["#include <bits/stdc++.h>\n", "// me\n/* x */\n#include<bits/stdc++.h> // all\n"]
+        {
+            assert!(opens_with_include(source), "{source}");
+        }
+        for before in
+            ["#define int long long\n", "#pragma GCC target(\"avx2\")\n", "// \\\n", "int a;", "/*"]
+        {
+            assert!(
+                !opens_with_include(&format!("{before}#include <bits/stdc++.h>\n")),
+                "{before}"
+            );
+        }
+    }
+}

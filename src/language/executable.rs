@@ -1,0 +1,23 @@
+//! Programs that need no toolchain of the grader's.
+
+use super::definition::{Language, ProgramForm, list, words};
+
+/// An ELF file, or a script with a `#!` line.
+pub fn ready() -> Language {
+    Language {
+        form: ProgramForm::Executable,
+        run: words("{dir}/{entry}"),
+        ..Language::blank("executable")
+    }
+}
+
+/// An ICPC program folder that brings its own `build` or `run` script.
+pub fn scripted() -> Language {
+    Language {
+        form: ProgramForm::Scripted,
+        // The sandbox refuses chmod, and what a build leaves is made executable anyway.
+        compile: list(&["/bin/sh", "-c", "chmod() { :; }; [ ! -f build ] || . ./build"]),
+        run: words("{dir}/run"),
+        ..Language::blank("build-script")
+    }
+}

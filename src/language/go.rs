@@ -1,0 +1,126 @@
+//! Go, in which the files of one folder share every top-level name.
+
+use super::arrangement::FileArrangement;
+use super::conventions::{Conventions, Linking};
+use super::definition::{Language, list, variables, words};
+use super::lexer::{C_LIKE, Syntax, Token, is_identifier, tokens};
+use super::names::stem;
+use super::outline::{EntryPoint, Outline};
+use super::warm_up::{Delivery, WarmUp};
+use crate::text::path;
+
+const SYNTAX: Syntax = Syntax { long_quotes: &[("`", "`")], ..C_LIKE };
+
+pub fn language() -> Language {
+    Language {
+        locate: words("env GOROOT"),
+        version: words("version"),
+        env: variables(
+            "GOROOT={home} GOCACHE={scratch}/.gocache GO111MODULE=off GOTOOLCHAIN=local \
+             CGO_ENABLED=0 GOMAXPROCS=2",
+        ),
+        compile: words(
+            "{tool} build -buildmode=exe -tags ONLINE_JUDGE -ldflags=-w -o {binary} {sources}",
+        ),
+        out_of_memory: list(&["runtime: out of memory", "cannot allocate memory"]),
+        hello: "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n".into(),
+        typical_build_ms: 1000,
+        conventions: &Go,
+        ..Language::with_tool("go", "go", "go", "Go (Debian: golang-go)")
+    }
+}
+
+#[derive(Debug)]
+struct Go;
+
+impl Conventions for Go {
+    fn outline(&self, _name: &str, source: &str) -> Outline {
+        let tokens: Vec<Token> = tokens(source, SYNTAX).collect();
+        let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+        let mut outline = Outline::default();
+        let (mut depth, mut in_group) = (0usize, false);
+        for (at, token) in tokens.iter().enumerate() {
+            let ahead = &texts[at..];
+            match ahead {
+                ["(" | "{" | "[", ..] => depth += 1,
+                [")" | "}" | "]", ..] => depth = depth.saturating_sub(1),
+                _ if depth == 1 && in_group && token.opens_line => define(ahead, &mut outline),
+                _ if depth > 0 => {}
+                ["func", "main", "(", ..] => outline.entry_point = EntryPoint::Declared,
+                ["func", "(", receiver @ ..] => outline.extends.extend(receiver_type(receiver)),
+                ["func" | "var" | "const" | "type", names @ ..] => define(names, &mut outline),
+                _ => {}
+            }
+            if depth == 0 {
+                in_group = matches!(ahead, ["var" | "const" | "type", "(", ..]);
+            }
+        }
+        let used = texts.iter().filter(|text| is_identifier(text));
+        outline.needs = used.map(|&name| name.into()).collect();
+        outline
+    }
+
+    fn linking(&self) -> Linking {
+        Linking::ByFolder
+    }
+
+    fn without_entry_point(&self, source: &str) -> Option<String> {
+        let tokens: Vec<Token> = tokens(source, SYNTAX).collect();
+        let is_main = |run: &&[Token]| [run[0].text, run[1].text] == ["func", "main"];
+        let span = tokens.windows(2).find(is_main)?[1].span();
+        Some([&source[..span.start], "_", &source[span.end..]].concat())
+    }
+
+    /// Go passes over files with some names, and builds one folder at a time.
+    fn arrange(&self, arrangement: &mut FileArrangement) {
+        let folder = path::folder_of(&arrangement.files[0].name).to_owned();
+        for index in 0..arrangement.files.len() {
+            let file = &mut arrangement.files[index];
+            let (own_folder, name) = path::split(&file.name);
+            let is_test = stem(name).ends_with("_test");
+            let is_passed_over = is_test || !name.starts_with(char::is_alphanumeric);
+            file.is_compiled &= own_folder == folder && (index == 0 || !is_test);
+            if file.is_compiled && is_passed_over {
+                arrangement.use_stand_in_name(index);
+            }
+        }
+    }
+
+    fn warm_up(&self, _version: &str, _sources: &[&str]) -> Option<&'static WarmUp> {
+        Some(&COMPILED_LIBRARY)
+    }
+}
+
+/// Adds the `a, b` that `tokens` start with.
+fn define(tokens: &[&str], outline: &mut Outline) {
+    const MOST_NAMES: usize = 64;
+    for pair in tokens.chunks(2).take(MOST_NAMES) {
+        if is_identifier(pair[0]) && !matches!(pair[0], "init" | "_") {
+            outline.defines.push(pair[0].into());
+        }
+        if pair.get(1) != Some(&",") {
+            break;
+        }
+    }
+}
+
+/// The `T` of `t *T)`, `T)` or `t T[K])`.
+fn receiver_type(tokens: &[&str]) -> Option<String> {
+    let receiver = tokens.iter().take(4).take_while(|token| !matches!(**token, ")" | "["));
+    receiver.last().map(|&name| name.into())
+}
+
+/// The parts of the standard library that solutions use, compiled.
+static COMPILED_LIBRARY: WarmUp = WarmUp {
+    product: ".gocache/",
+    pays_from: 0,
+    source_name: "warm.go",
+    source: || {
+        const PACKAGES: &str = "bufio bytes container/heap container/list fmt io math math/big \
+                                math/bits os sort strconv strings";
+        let imports = PACKAGES.split(' ').map(|name| format!("import _ \"{name}\"\n"));
+        format!("package main\n{}func main() {{}}\n", String::from_iter(imports))
+    },
+    command: <[String]>::to_vec,
+    delivery: Delivery::Copied,
+};

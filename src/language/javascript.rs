@@ -1,0 +1,65 @@
+//! JavaScript, under Node.js.
+
+use super::conventions::Conventions;
+use super::definition::{Language, list, variables, words};
+use super::outline::{Anchor, EntryPoint, Import, Outline};
+
+const LONGEST_PATH: usize = 1024;
+
+pub fn language() -> Language {
+    Language {
+        locate: words("-p process.execPath"),
+        env: variables("OPENSSL_CONF=/dev/null"),
+        compile: words("{tool} --check {entry}"),
+        run: words("{tool} --stack-size={stack_kib} --max-old-space-size={heap_mib} {dir}/{entry}"),
+        out_of_memory: list(&["heap out of memory", "Array buffer allocation failed"]),
+        hello: "console.log('hello');\n".into(),
+        typical_build_ms: 40,
+        conventions: &JavaScript,
+        ..Language::with_tool("javascript", "js mjs cjs", "node nodejs", "Node.js (Debian: nodejs)")
+    }
+}
+
+#[derive(Debug)]
+struct JavaScript;
+
+impl Conventions for JavaScript {
+    /// Searches the text, because a quote in a regular expression would mislead the lexer.
+    fn outline(&self, _name: &str, source: &str) -> Outline {
+        let mut outline = Outline::default();
+        for opening in ["require", "import", "from"] {
+            let paths = source.split(opening).skip(1).filter_map(quoted);
+            for path in paths.filter(|path| path.starts_with('.')) {
+                let endings = ["", ".js", ".cjs", ".mjs", ".json", "/index.js"];
+                let candidates = endings.map(|ending| [path, ending].concat()).into();
+                outline.imports.push(Import { anchor: Anchor::File, candidates });
+            }
+        }
+        let starts_a_line = |word: &str| source.lines().any(|line| line.starts_with(word));
+        if starts_a_line("import ") || starts_a_line("import{") {
+            // It may say that `.js` files are modules.
+            let candidates = vec!["package.json".into(), "../package.json".into()];
+            outline.imports.push(Import { anchor: Anchor::Root, candidates });
+        }
+        let exports = source.contains("exports") || starts_a_line("export ");
+        let prints = source.contains("console.log") || source.contains("stdout");
+        if exports {
+            outline.defines.push("exports".into());
+        }
+        if source.contains("require.main") {
+            outline.entry_point = EntryPoint::Declared;
+        } else if prints || !exports {
+            outline.entry_point = EntryPoint::Possible;
+        }
+        outline
+    }
+}
+
+/// The text of the string literal that `text` starts with, after any spaces and a bracket.
+fn quoted(text: &str) -> Option<&str> {
+    let text = text.trim_start().trim_start_matches('(').trim_start();
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\'' | '`'))?;
+    let inside = &text[1..];
+    let end = inside.bytes().take(LONGEST_PATH).position(|byte| byte == quote as u8)?;
+    Some(&inside[..end])
+}

@@ -1,0 +1,31 @@
+//! Kotlin. Its source is understood, and its commands must come from `grader.toml`.
+
+use super::conventions::{Conventions, Linking};
+use super::definition::Language;
+use super::lexer::{C_LIKE, texts};
+use super::outline::{EntryPoint, Outline};
+
+/// Stands for all that a program defines, since any file can add to any of it.
+const EVERYTHING: &str = "*";
+
+pub fn language() -> Language {
+    Language { conventions: &Kotlin, ..Language::blank("kotlin") }
+}
+
+#[derive(Debug)]
+struct Kotlin;
+
+impl Conventions for Kotlin {
+    fn outline(&self, _name: &str, source: &str) -> Outline {
+        let has_main = texts(source, C_LIKE).windows(3).any(|run| run == ["fun", "main", "("]);
+        let mut outline =
+            Outline { entry_point: EntryPoint::declared_if(has_main), ..Outline::default() };
+        let names = if has_main { &mut outline.defines } else { &mut outline.extends };
+        names.push(EVERYTHING.into());
+        outline
+    }
+
+    fn linking(&self) -> Linking {
+        Linking::ByFolder
+    }
+}

@@ -1,0 +1,137 @@
+//! The languages of one run: the built-in ones, as `grader.toml` changes and adds to them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::definition::{Language, ProgramForm};
+use super::names::extension_of;
+use super::shebang::Shebang;
+use super::{c, cpp, executable, go, java, javascript, kotlin, python, rust};
+use crate::text;
+
+/// A `[language.ID]` table: the keys that it gives replace those of the built-in language.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LanguageSettings {
+    extensions: Option<Vec<String>>,
+    headers: Option<Vec<String>>,
+    tool: Option<String>,
+    locate: Option<Vec<String>>,
+    version: Option<Vec<String>>,
+    paths: Option<Vec<String>>,
+    env: BTreeMap<String, String>,
+    compile: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    out_of_memory: Option<Vec<String>>,
+    install: Option<String>,
+    hello: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn builtin() -> Self {
+        Self(vec![
+            c::language(),
+            cpp::language(),
+            rust::language(),
+            go::language(),
+            java::language(),
+            python::cpython(),
+            python::pypy(),
+            javascript::language(),
+            executable::ready(),
+            executable::scripted(),
+        ])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Language> {
+        self.iter().find(|language| language.id == id)
+    }
+
+    pub fn of_form(&self, form: ProgramForm) -> Option<&Language> {
+        self.iter().find(|language| language.form == form)
+    }
+
+    /// The language that an ICPC package means by `code`.
+    pub fn for_package_code(&self, code: &str) -> Option<&Language> {
+        let by_code = || self.iter().find(|language| language.package_codes.contains(&code));
+        self.get(code).or_else(by_code)
+    }
+
+    /// The language that a file's extension stands for.
+    pub fn for_name(&self, name: &str) -> Option<&Language> {
+        let extension = if name.ends_with(".C") { "cpp".into() } else { extension_of(name)? };
+        self.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    /// The language of a file that begins with `start`: by its name, its `#!` line or an ELF header.
+    pub fn for_file(&self, name: &str, start: &[u8]) -> Option<&Language> {
+        let interpreter = Shebang::parse(start).map(|shebang| shebang.name().to_owned());
+        let interpreted = interpreter
+            .as_ref()
+            .and_then(|name| self.iter().find(|language| language.tools.contains(name)));
+        match (self.for_name(name), interpreted) {
+            (Some(named), Some(asked)) if asked.extensions == named.extensions => Some(asked),
+            (Some(language), _) | (None, Some(language)) => Some(language),
+            _ if interpreter.is_some() || start.starts_with(b"\x7fELF") => {
+                self.of_form(ProgramForm::Executable)
+            }
+            _ => None,
+        }
+    }
+
+    /// Changes or adds a language, or says what is wrong with the table.
+    pub fn apply(&mut self, id: &str, settings: LanguageSettings) -> Result<(), String> {
+        let position = self.0.iter().position(|language| language.id == id);
+        let claims_extensions = settings.extensions.is_some();
+        let language = settings.applied_to(match position {
+            Some(index) => self.0[index].clone(),
+            None => [kotlin::language()]
+                .into_iter()
+                .find(|known| known.id == id)
+                .unwrap_or_else(|| Language::blank(id)),
+        });
+        if language.run.is_empty() || (position.is_none() && language.extensions.is_empty()) {
+            let known = self.iter().map(|language| language.id.as_str());
+            let nearest = text::did_you_mean(id, known).map(|hint| format!("; {hint}"));
+            let nearest = nearest.unwrap_or_default();
+            return Err(format!("the language `{id}` needs `extensions` and `run`{nearest}"));
+        }
+        if let Some(index) = position {
+            self.0.remove(index);
+        }
+        // The first language with an extension gets the files, so one that claims some goes first.
+        self.0.insert(position.filter(|_| !claims_extensions).unwrap_or(0), language);
+        Ok(())
+    }
+}
+
+impl LanguageSettings {
+    fn applied_to(self, base: Language) -> Language {
+        let bare = |list: Vec<String>| {
+            list.iter().map(|name| name.trim_start_matches('.').to_lowercase()).collect()
+        };
+        Language {
+            extensions: self.extensions.map_or(base.extensions, bare),
+            headers: self.headers.map_or(base.headers, bare),
+            tools: self.tool.map_or(base.tools, |tool| vec![tool]),
+            locate: self.locate.unwrap_or(base.locate),
+            version: self.version.unwrap_or(base.version),
+            paths: self.paths.unwrap_or(base.paths),
+            env: base.env.into_iter().chain(self.env).collect(),
+            compile: self.compile.unwrap_or(base.compile),
+            run: self.run.unwrap_or(base.run),
+            out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            install: self.install.unwrap_or(base.install),
+            hello: self.hello.unwrap_or(base.hello),
+            ..base
+        }
+    }
+}

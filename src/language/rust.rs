@@ -1,0 +1,70 @@
+//! Rust, built by `rustc` alone.
+
+use super::conventions::Conventions;
+use super::definition::{Language, list, words};
+use super::lexer::{C_LIKE, Syntax, Token, tokens};
+use super::names::stem;
+use super::outline::{Anchor, EntryPoint, Import, Outline};
+use crate::model::ByteSize;
+
+const SYNTAX: Syntax =
+    Syntax { long_quotes: &[("r#\"", "\"#"), ("r\"", "\""), ("\"", "\"")], ..C_LIKE };
+
+pub fn language() -> Language {
+    Language {
+        locate: words("--print sysroot"),
+        compile: words(
+            "{tool} --edition 2021 -O -C codegen-units=1 -C strip=debuginfo --cap-lints allow \
+             --cfg ONLINE_JUDGE --crate-name program -o {binary} {entry}",
+        ),
+        out_of_memory: list(&["memory allocation of"]),
+        hello: "fn main() { println!(\"hello\"); }\n".into(),
+        typical_build_ms: 400,
+        // rustc holds a static array in memory twice over, and its size is for the run to judge.
+        build_memory_alone: Some(ByteSize::mib(4096)),
+        conventions: &Rust,
+        ..Language::with_tool("rust", "rs", "rustc", "Rust (rustup, or Debian: rustc)")
+    }
+}
+
+#[derive(Debug)]
+struct Rust;
+
+impl Conventions for Rust {
+    fn outline(&self, name: &str, source: &str) -> Outline {
+        let mut outline = Outline::default();
+        let tokens: Vec<Token> = tokens(source, SYNTAX).collect();
+        for (at, run) in tokens.windows(3).enumerate() {
+            let named = match [run[0].text, run[1].text, run[2].text] {
+                ["mod", module, ";"] => {
+                    outline.imports.push(module_files(stem(name), module));
+                    None
+                }
+                ["fn", "main", "("] => {
+                    outline.entry_point = EntryPoint::Declared;
+                    None
+                }
+                ["fn" | "struct", defined, _] => {
+                    outline.defines.push(defined.into());
+                    None
+                }
+                ["include", "!", "("] | ["[", "path", "="] => tokens.get(at + 3),
+                _ => None,
+            };
+            if let Some(path) = named.and_then(Token::quoted) {
+                outline.imports.push(Import::of(Anchor::File, path));
+            }
+        }
+        outline
+    }
+}
+
+fn module_files(parent: &str, module: &str) -> Import {
+    let candidates = vec![
+        format!("{parent}/{module}.rs"),
+        format!("{parent}/{module}/mod.rs"),
+        format!("{module}.rs"),
+        format!("{module}/mod.rs"),
+    ];
+    Import { anchor: Anchor::File, candidates }
+}

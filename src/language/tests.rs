@@ -1,0 +1,122 @@
+use super::arrangement::FileArrangement;
+use super::*;
+
+fn outline(language: &str, name: &str, source: &str) -> Outline {
+    Languages::builtin().get(language).unwrap().outline(name, source)
+}
+
+fn imports(outline: &Outline) -> Vec<&str> {
+    outline.imports.iter().map(|import| import.candidates.last().unwrap().as_str()).collect()
+}
+
+fn arranged<'a>(language: &str, files: &[(&str, &'a str)]) -> FileArrangement<'a> {
+    let files = files.iter().map(|&(name, text)| (name.into(), Some(text)));
+    Languages::builtin().get(language).unwrap().arrange(files)
+}
+
+#[test]
+fn main_in_a_comment_or_a_string_does_not_count() {
+    let entry_point = |language, source: &str| outline(language, "a", source).entry_point;
+    let decoy = "// int main() {}\n/* main( */ char *s = \"main(\\\"\"; char c = '\"';";
+    assert_eq!(entry_point("c", decoy), EntryPoint::Absent);
+    assert_eq!(entry_point("c", &format!("{decoy}\nmain () {{}}")), EntryPoint::Declared);
+    assert_eq!(entry_point("c", "#ifdef TEST\nint main() {}\n#endif"), EntryPoint::Possible);
+    assert_eq!(entry_point("rust", "fn f(s: &'static str) {} fn main() {}"), EntryPoint::Declared);
+    assert_eq!(entry_point("rust", "const S: &str = \"\nfn main() {}\";"), EntryPoint::Absent);
+}
+
+#[test]
+fn c_needs_what_it_declares_and_does_not_define() {
+    let source = "#include \"a.h\"\n/*\n#include \"b.h\"\n*/\n#define F(x) \\\n g(x);\n\
+        extern int count; int total = 1, t[3];\n\
+        static int own(void) { return 0; }\nint later(int), outside(int);\n\
+        namespace n { struct S { void push(int); int size() const { return 1; }\n\
+        S &operator=(S); }; }\nvoid T::pop() {}\n\
+        std::vector<int> v(100);\nint main() { int local(3); }\nint later(int x) { return x; }";
+    let outline = outline("cpp", "a.cpp", source);
+    assert_eq!(imports(&outline), ["a.h"]);
+    assert_eq!(outline.needs, ["S::operator", "S::push", "count", "outside"]);
+    assert_eq!(outline.defines, ["T::pop", "later", "pop", "t", "total"]);
+}
+
+#[test]
+fn go_tells_a_method_on_its_own_type_from_one_on_another() {
+    let source = "package main\nvar a, b int\nconst (\n\tc = 1\n\td\n)\ntype Own struct {\n\tx int\n}\n\
+        func (o *Own) Len() int { var local int }\nfunc (t Total) String() string {}\nfunc init() {}";
+    let outline = outline("go", "a.go", source);
+    assert_eq!(outline.defines, ["Own", "a", "b", "c", "d"]);
+    assert_eq!(outline.extends, ["Total"]);
+}
+
+#[test]
+fn java_needs_the_types_that_it_does_not_declare() {
+    let source = "package app.dp; import java.util.*; import java.awt.Point; import lib.Io;\n\
+        class Main { static class Node {} Node n; Point p; Table t; List<String> l; Io io; }";
+    let outline = outline("java", "Main.java", source);
+    assert_eq!(outline.package, "app/dp");
+    assert_eq!(outline.defines, ["Main"]);
+    assert_eq!(outline.needs, ["Io", "Table"]);
+    assert_eq!(outline.may_need, ["List", "String"]);
+    assert_eq!(imports(&outline), ["lib/Io.java"]);
+}
+
+#[test]
+fn the_java_package_and_real_class_are_found_past_decoys() {
+    let start = |source| {
+        let found = arranged("java", &[("x.java", source)]);
+        (found.files[0].name.clone(), found.main_class)
+    };
+    let decoys = "/* public class Decoy */ package a.b; import java.util.*;\n\
+        class Helper { Object o = Helper.class; void main(int x) {} }\n\
+        @SuppressWarnings({\"class X\"}) public final class 자두 {\n\
+        static class Node { } public static void main(String... args) { } }";
+    assert_eq!(start(decoys), ("자두.java".into(), "a.b.자두".into()));
+    let nested = "class A { public static class B { public static void main(String[] a) {} } }";
+    assert_eq!(start(nested), ("x.java".into(), "A$B".into()));
+    assert_eq!(start("void main() { class L {} }"), ("solution.java".into(), "solution".into()));
+}
+
+#[test]
+fn a_python_module_that_only_defines_is_not_runnable() {
+    let module = "'''\nimport no\nrun()\n'''\nimport sys, a.b as c\nfrom . import (d,\n e)\n\
+                  from f import*\nN=10\n@cache\ndef f():\n    print(1); g()\n";
+    let outline_of = |source: &str| outline("python", "m.py", source);
+    let expected = ["__init__.py", "d.py", "e.py", "a.py", "a/b.py", "f.py", "sys.py"];
+    assert_eq!(imports(&outline_of(module)), expected);
+    assert_eq!(outline_of(module).entry_point, EntryPoint::Absent);
+    for script in [&format!("{module}f()\n"), "import sys; x = 1; print(x)", "print(1, end='')"] {
+        assert_eq!(outline_of(script).entry_point, EntryPoint::Possible, "{script}");
+    }
+}
+
+#[test]
+fn a_file_keeps_its_name_unless_a_tool_would_stumble_over_it() {
+    let table = [
+        ("python", "fuel.py", "import sys", "fuel.py"),
+        ("python", "heapq.py", "import queue", "solution.py"),
+        ("python", "numpy.py", "import numpy", "solution.py"),
+        ("cpp", "2240 자두.C", "", "2240 자두.cpp"),
+        ("c", "@flags.c", "", "solution.c"),
+        ("rust", "sum.RS", "", "sum.rs"),
+        ("go", "sum_test.go", "", "solution.go"),
+        ("executable", "a.out", "", "a.out"),
+    ];
+    for (language, given, source, expected) in table {
+        assert_eq!(arranged(language, &[(given, source)]).files[0].name, expected);
+    }
+}
+
+#[test]
+fn a_configured_compiler_gets_names_that_any_compiler_takes() {
+    let name_under = |table: &str, given: &str| {
+        let mut languages = Languages::builtin();
+        let table = format!("extensions = ['x']\n{table}");
+        languages.apply("x", toml::from_str(&table).unwrap()).unwrap();
+        let files = [(given.to_owned(), None)].into_iter();
+        languages.get("x").unwrap().arrange(files).files[0].name.clone()
+    };
+    assert_eq!(name_under("run = ['x', '{entry}']", "2240.x"), "2240.x");
+    assert_eq!(name_under("compile = ['x']\nrun = ['a']", "2240.x"), "solution.x");
+    assert_eq!(name_under("compile = ['x']\nrun = ['a']", "fuel.x"), "fuel.x");
+    assert_eq!(name_under("run = ['x', 'SolutionKt']", "fuel.x"), "solution.x");
+}

@@ -1,0 +1,17 @@
+//! Decides which files make a program, by one rule for students, suites and tools.
+//!
+//! A program is its entry file and all of its author's other sources in that language, other
+//! entry points aside. The smallest set that the entry file needs is the fallback for when that
+//! does not build. Among separate solutions, the smallest set is all there is.
+
+mod assembly;
+mod folder;
+mod linker;
+mod sources;
+mod supplied;
+mod whole;
+
+pub use assembly::{Assembly, assemble};
+pub use folder::{StatedProgram, of_file, of_folder, of_scripted_folder};
+pub use sources::{Authorship, FileStore, Reach, Sources};
+pub use supplied::{reference_with_supplied, with_supplied};

@@ -1,0 +1,158 @@
+//! All that a result depends on, listed once for the cache, shards, `--watch` and `--changed-since`.
+//!
+//! Each type is taken apart without `..`, so a new field does not compile until it has a place here.
+
+use std::fmt::{Debug, Write};
+use std::path::Path;
+
+use crate::cache::{Key, KeyBuilder};
+use crate::language::Languages;
+use crate::model::{
+    Blob, Case, Checker, CheckerProgram, NamedFile, Program, ProgramFile, Result, Suite,
+};
+
+/// Settings and contents. It holds no path, so it is equal wherever the files were checked out.
+#[derive(Default)]
+pub struct Fingerprint<'a> {
+    /// As they print for debugging, since keys are compared within one version alone.
+    settings: String,
+    contents: Vec<&'a Blob>,
+}
+
+impl<'a> Fingerprint<'a> {
+    /// What decides how a program fares on the case.
+    pub fn of_case(case: &'a Case) -> Self {
+        let mut fingerprint = Self::default();
+        fingerprint.add_case(case);
+        fingerprint
+    }
+
+    /// What decides how the program is built and run.
+    pub fn of_program(program: &'a Program, languages: &Languages) -> Self {
+        let mut fingerprint = Self::default();
+        fingerprint.add_program(program, languages);
+        fingerprint
+    }
+
+    /// What decides a program's entry in a report.
+    pub fn of_suite(suite: &'a Suite, languages: &Languages) -> Self {
+        let Suite {
+            id,
+            title,
+            limits,
+            derived_time_limit,
+            allowances,
+            normalize,
+            cases,
+            scoring,
+            checker,
+            included,
+            solutions,
+            // These find the suite, or speak to its setter.
+            aliases: _,
+            origin: _,
+            warnings: _,
+            unchecked: _,
+            // Grading runs none of these.
+            reference: _,
+            validators: _,
+            generators: _,
+            probes: _,
+        } = suite;
+        let mut fingerprint = Self::default();
+        fingerprint.add_setting((id, title, limits, derived_time_limit, allowances, normalize));
+        fingerprint.add_setting((scoring, checker_settings(checker)));
+        for program in checker.programs() {
+            fingerprint.add_program(program, languages);
+        }
+        for case in cases {
+            fingerprint.add_setting((&case.name, case.sample, &case.hint));
+            fingerprint.add_case(case);
+        }
+        for (language, files) in included {
+            fingerprint.add_setting(language);
+            fingerprint.add_files(files);
+        }
+        if derived_time_limit.is_some() {
+            for solution in solutions.iter().filter(|solution| !solution.timed_cases.is_empty()) {
+                fingerprint.add_setting(&solution.timed_cases);
+                fingerprint.add_program(&solution.program, languages);
+            }
+        }
+        fingerprint
+    }
+
+    /// Reads all the contents.
+    pub fn key(&self) -> Result<Key> {
+        let mut key = KeyBuilder::new("fingerprint");
+        key.text(&self.settings);
+        for content in &self.contents {
+            key.key(&Key::of_blob(content)?);
+        }
+        Ok(key.finish())
+    }
+
+    /// The files on disk that hold the contents.
+    pub fn paths(&self) -> impl Iterator<Item = &'a Path> {
+        self.contents.iter().filter_map(|content| content.path())
+    }
+
+    fn add_setting(&mut self, setting: impl Debug) {
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.settings, "{setting:?}");
+    }
+
+    fn add_files(&mut self, files: &'a [NamedFile]) {
+        for NamedFile { name, content } in files {
+            self.add_setting(name);
+            self.contents.push(content);
+        }
+    }
+
+    fn add_case(&mut self, case: &'a Case) {
+        let Case {
+            input,
+            answer,
+            comparison,
+            checker_args,
+            args,
+            files,
+            // A report shows these, and `of_suite` adds them. A renamed case need not run again.
+            name: _,
+            sample: _,
+            hint: _,
+            // Grading runs no validator.
+            validator_args: _,
+        } = case;
+        self.add_setting((answer.is_some(), comparison, checker_args, args));
+        self.contents.extend([input].into_iter().chain(answer));
+        self.add_files(files);
+    }
+
+    fn add_program(&mut self, program: &'a Program, languages: &Languages) {
+        let Program { language, entry, companions, fallback } = program;
+        self.add_setting(languages.get(language).map(|language| language.judging_settings()));
+        for ProgramFile { name, content, role } in [entry].into_iter().chain(companions) {
+            self.add_setting((name, role));
+            self.contents.push(content);
+        }
+        if let Some(fallback) = fallback {
+            self.add_program(fallback, languages);
+        }
+    }
+}
+
+/// All of a checker but its programs, as text.
+pub fn checker_settings(checker: &Checker) -> String {
+    match checker {
+        Checker::Compare(comparison) => format!("{comparison:?}"),
+        Checker::Program(CheckerProgram {
+            convention,
+            interactive,
+            max_passes,
+            limits,
+            program: _,
+            result_checker: _,
+        }) => format!("{:?}", (convention, interactive, max_passes, limits)),
+    }
+}
