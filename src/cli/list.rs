@@ -12,30 +12,37 @@ pub fn list(config: &Config) -> Result<Exit> {
     let [cases, time, memory] = ["Cases", "Time", "Memory"].map(Cell::right);
     let mut table = Table::with_header([id, title, cases, time, memory, place, aliases]);
     let mut exit = Exit::Success;
-    for entry in catalog.entries() {
+    let ids: Vec<String> = catalog.entries().iter().map(|entry| entry.id.clone()).collect();
+    for name in catalog.expand(&ids) {
         // One broken suite does not hide the others.
-        let Ok(suite) =
-            catalog.load_draft(&entry.id).map_err(|error| exit = exit.max(complain(&error)))
-        else {
-            continue;
+        let suite = match catalog.load_draft(&name) {
+            Ok(suite) => suite,
+            Err(error) if catalog.refusal(&name).is_some() => {
+                report::warn(&error.to_string());
+                continue;
+            }
+            Err(error) => {
+                exit = exit.max(complain(&error));
+                continue;
+            }
         };
         let time = suite
             .derived_time_limit
             .map_or(Seconds(suite.limits.time).to_string(), |_| "derived".into());
-        let place = match &entry.origin {
+        let place = match &suite.origin {
             Origin::Folder(path) | Origin::Archive(path) => {
                 suite::shown(path).display().to_string()
             }
             Origin::Embedded | Origin::Samples => "built in".into(),
         };
         table.push([
-            Cell::left(&entry.id),
+            Cell::left(&name),
             Cell::left(suite.title.as_deref().unwrap_or_default()),
             Cell::right(suite.cases.len().to_string()),
             Cell::right(time),
             Cell::right(suite.limits.memory.to_string()),
             Cell::left(place),
-            Cell::left(entry.aliases.join(", ")),
+            Cell::left(suite.aliases.join(", ")),
         ]);
     }
     report::print(&table.render(Style::of(std::io::stdout(), ColorChoice::Auto)));

@@ -7,9 +7,10 @@ use crate::report;
 use crate::suite::{Catalog, is_suite_folder};
 
 /// The named suites; or else the current folder, the configured suites, or the built-in ones.
+/// A folder of suites stands for each of them.
 pub fn chosen_suites(named: &[String], catalog: &Catalog) -> Vec<String> {
     if !named.is_empty() {
-        return named.to_vec();
+        return catalog.expand(named);
     }
     if is_suite_folder(Path::new(".")) {
         return vec![".".into()];
@@ -22,5 +23,25 @@ pub fn chosen_suites(named: &[String], catalog: &Catalog) -> Vec<String> {
     }
     let chosen =
         catalog.entries().iter().filter(|entry| !has_own || entry.origin != Origin::Embedded);
-    chosen.map(|entry| entry.id.clone()).collect()
+    let names = catalog.expand(&chosen.map(|entry| entry.id.clone()).collect::<Vec<_>>());
+    without_refused(names, catalog)
+}
+
+/// Passes over other tools' formats with a warning, so that they do not stop the rest. With no
+/// rest they stay and fail, since a success would claim that something was done.
+fn without_refused(names: Vec<String>, catalog: &Catalog) -> Vec<String> {
+    let (mut kept, mut refusals) = (Vec::new(), Vec::new());
+    for name in &names {
+        match catalog.refusal(name) {
+            Some(refusal) => refusals.push(refusal),
+            None => kept.push(name.clone()),
+        }
+    }
+    if kept.is_empty() {
+        return names;
+    }
+    for refusal in refusals {
+        report::warn(&format!("skipped {refusal}"));
+    }
+    kept
 }

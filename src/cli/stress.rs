@@ -54,7 +54,8 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     // A search needs a suite's tools but none of its cases.
-    let forced = args.suite.iter().map(|name| catalog.load_draft(name).map(Arc::new));
+    let forced =
+        catalog.expand(&args.suite).into_iter().map(|name| catalog.load_draft(&name).map(Arc::new));
     let forced = forced.collect::<Result<Vec<_>>>()?;
     let Discovery { submissions, mut skipped, warnings } =
         discover::discover(&args.paths, &forced, &catalog, config)?;

@@ -55,7 +55,7 @@ impl<'a> RunPlan<'a> {
         catalog: &Catalog,
         config: &'a Config,
     ) -> Result<Self> {
-        let forced = request.suites.iter().map(|name| catalog.load(name));
+        let forced = catalog.expand(request.suites).into_iter().map(|name| catalog.load(&name));
         let forced = forced.collect::<Result<Vec<_>>>()?;
         let Discovery { submissions, skipped, mut warnings } =
             discover::discover(request.paths, &forced, catalog, config)?;

@@ -33,6 +33,8 @@ pub struct Suite {
     pub warnings: Vec<String>,
     /// Unsupported parts that only `verify` would have used.
     pub unchecked: Vec<String>,
+    /// Those of `warnings` that make the suite unfit to grade on, and so fail `verify`.
+    pub defects: Vec<String>,
     pub probes: Vec<Probe>,
 }
 
@@ -58,6 +60,7 @@ impl Suite {
             included: BTreeMap::new(),
             warnings: Vec::new(),
             unchecked: Vec::new(),
+            defects: Vec::new(),
             probes: Vec::new(),
         }
     }

@@ -7,7 +7,7 @@ use super::demand::{Demand, check_complete};
 use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::Settings;
-use super::{formats, tools};
+use super::{formats, tools, unused};
 use crate::model::{Group, GroupMember, Result, Suite};
 
 pub fn read(
@@ -20,6 +20,7 @@ pub fn read(
     formats::read(&mut suite, programs, settings, demand)?;
     inherit_requirements(&mut suite.scoring);
     tools::apply(&mut suite, settings, programs)?;
+    unused::warn_of_tools(&mut suite, programs, settings);
     suite.title = keys.title.clone().or(suite.title);
     suite.aliases = keys.aliases.clone();
     suite.normalize = keys.normalize.unwrap_or(true);

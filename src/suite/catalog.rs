@@ -8,16 +8,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tempfile::TempDir;
 
 use super::demand::Demand;
+use super::location::{self, SuiteLocation, entries_in};
 use super::order::natural_order;
 use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::{self, Settings};
 use super::tree::{self, EMBEDDED, Tree};
-use super::{assemble, groups, layout};
+use super::{assemble, collection, formats, groups, layout};
 use crate::config::{Config, TomlFile};
 use crate::language::Languages;
 use crate::model::{Allowances, Error, NamedFile, Origin, Result, Suite};
-use crate::{archive, text};
+use crate::text;
 
 /// What is known of a suite before its cases are read.
 #[derive(Clone, Debug)]
@@ -25,11 +26,16 @@ pub struct CatalogEntry {
     pub id: String,
     pub aliases: Vec<String>,
     pub origin: Origin,
-    settings: Arc<Settings>,
+    /// Absent for an embedded suite.
+    location: Option<SuiteLocation>,
+    /// Absent where they are read only with the cases, as in a zip.
+    settings: Option<Arc<Settings>>,
 }
 
 pub struct Catalog {
     entries: Vec<CatalogEntry>,
+    /// The real paths of the configured folders.
+    suite_folders: Vec<PathBuf>,
     languages: Languages,
     allowances: Allowances,
     overrides: Overrides,
@@ -39,6 +45,10 @@ pub struct Catalog {
 #[derive(Default)]
 struct CatalogState {
     loaded: HashMap<String, Result<Arc<Suite>>>,
+    /// The suites that `expand` found, by the names that it gave them.
+    members: HashMap<String, CatalogEntry>,
+    /// By zip.
+    unpacked: HashMap<PathBuf, PathBuf>,
     private_paths: Vec<PathBuf>,
     /// Removed when the catalog is dropped.
     extractions: Vec<TempDir>,
@@ -48,6 +58,7 @@ impl Catalog {
     pub fn new(config: &Config, overrides: Overrides) -> Result<Self> {
         let mut catalog = Self {
             entries: Vec::new(),
+            suite_folders: config.suite_folders.iter().flat_map(|f| f.canonicalize()).collect(),
             languages: config.languages.clone(),
             allowances: config.allowances.clone(),
             overrides,
@@ -71,6 +82,38 @@ impl Catalog {
     /// Those in the configured folders, then the embedded ones that they do not shadow.
     pub fn entries(&self) -> &[CatalogEntry] {
         &self.entries
+    }
+
+    /// The names to load for `names`: a folder or zip of suites stands for each suite in it.
+    pub fn expand(&self, names: &[String]) -> Vec<String> {
+        let mut expanded = Vec::new();
+        for name in names {
+            let members = self.resolve(name).and_then(|entry| {
+                // Spares the usual suite a second walk over its files.
+                if entry.location.as_ref().is_some_and(|at| formats::is_suite_folder(&at.path)) {
+                    return Ok(Vec::new());
+                }
+                let (tree, folder) = self.open(&entry)?;
+                self.members(&entry, &tree, folder.as_ref())
+            });
+            // Whatever went wrong is said when the name is loaded.
+            let members = members.unwrap_or_default();
+            if members.is_empty() {
+                expanded.push(name.clone());
+            }
+            for member in members {
+                let name = format!("{name}/{}", member.id);
+                self.state().members.insert(name.clone(), member);
+                expanded.push(name);
+            }
+        }
+        expanded
+    }
+
+    /// Why `name` will not load, if that is because it is in a format that has no reader.
+    pub fn refusal(&self, name: &str) -> Option<Error> {
+        let (tree, _) = self.open(&self.resolve(name).ok()?).ok()?;
+        formats::refusal(&tree)
     }
 
     /// The suite that an id, a folder or a zip stands for, fit to grade on.
@@ -129,31 +172,39 @@ impl Catalog {
 
     fn entry(&self, id: String, origin: Origin) -> Result<CatalogEntry> {
         let settings = match &origin {
-            Origin::Folder(folder) => self.settings_in(folder, &shown(folder))?,
+            Origin::Folder(folder) => Some(self.settings_in(&SuiteLocation::of(folder))?),
             Origin::Embedded => {
                 let file = embedded(&id).iter().find(|file| file.0 == settings::FILE_NAME);
                 let path = Path::new("<built-in>").join(&id).join(settings::FILE_NAME);
-                Settings::parse(TomlFile::new(&path, file.map_or(&[], |f| f.1))?, &self.languages)?
+                let file = TomlFile::new(&path, file.map_or(&[], |f| f.1))?;
+                Some(Settings::parse(file, &self.languages)?)
             }
             // A zip is opened only when it is needed.
-            Origin::Archive(_) | Origin::Samples => Settings::default(),
+            Origin::Archive(_) | Origin::Samples => None,
         };
-        let aliases = settings.keys.aliases.clone();
-        Ok(CatalogEntry { id, aliases, origin, settings: Arc::new(settings) })
+        let aliases = settings.as_ref().map(|s| s.keys.aliases.clone()).unwrap_or_default();
+        let location = match &origin {
+            Origin::Folder(path) | Origin::Archive(path) => Some(SuiteLocation::of(path)),
+            Origin::Embedded | Origin::Samples => None,
+        };
+        Ok(CatalogEntry { id, aliases, origin, location, settings: settings.map(Arc::new) })
     }
 
-    fn settings_in(&self, folder: &Path, shown: &Path) -> Result<Settings> {
-        let path = folder.join(settings::FILE_NAME);
+    fn settings_in(&self, folder: &SuiteLocation) -> Result<Settings> {
+        let SuiteLocation { path, shown } = folder.join(settings::FILE_NAME);
         if !path.is_file() {
             return Ok(Settings::default());
         }
-        Settings::parse(TomlFile::read(&path, &shown.join(settings::FILE_NAME))?, &self.languages)
+        Settings::parse(TomlFile::read(&path, &shown)?, &self.languages)
     }
 
     /// An id wins over a folder of the same name, which may well hold solutions to that problem.
     fn resolve(&self, name: &str) -> Result<CatalogEntry> {
         if let Some(entry) = self.entries.iter().find(|entry| entry.id == name) {
             return Ok(entry.clone());
+        }
+        if let Some(member) = self.state().members.get(name) {
+            return Ok(member.clone());
         }
         let path = Path::new(name);
         if let Some((id, origin)) = path.canonicalize().ok().and_then(|path| suite_at(&path)) {
@@ -169,64 +220,91 @@ impl Catalog {
     }
 
     fn read(&self, name: &str, demand: Demand) -> Result<Suite> {
-        let CatalogEntry { id, origin, mut settings, .. } = self.resolve(name)?;
-        let tree = match &origin {
-            Origin::Folder(folder) => {
-                self.keep_private(folder);
-                Tree::read(folder, shown(folder))?
-            }
-            Origin::Archive(zip) => {
-                self.keep_private(zip);
-                let folder = self.extract(zip)?;
-                settings = Arc::new(self.settings_in(&folder, &shown(zip))?);
-                Tree::read(&folder, shown(zip))?
-            }
-            Origin::Embedded | Origin::Samples => Tree::embedded(&id, embedded(&id)),
+        let entry = self.resolve(name)?;
+        let (tree, folder) = self.open(&entry)?;
+        if let Some(first) = self.members(&entry, &tree, folder.as_ref())?.first() {
+            let cause =
+                format!("this is a folder of suites, such as `{}`, and not one suite", first.id);
+            return Err(tree
+                .error("", cause)
+                .with_remedy("name one of them, or give the folder to --suite"));
+        }
+        let settings = match (entry.settings, folder) {
+            (Some(settings), _) => settings,
+            (None, Some(folder)) => Arc::new(self.settings_in(&folder)?),
+            (None, None) => Arc::default(),
         };
         let programs = Programs { tree: &tree, languages: &self.languages };
-        assemble::read(Suite::new(id, origin), programs, &settings, demand)
-            .map(|s| self.adjusted(s))
+        let suite =
+            assemble::read(Suite::new(entry.id, entry.origin), programs, &settings, demand)?;
+        Ok(self.adjusted(suite))
     }
 
-    /// Unpacks a zip and returns the suite's folder, which is often the zip's only entry.
-    fn extract(&self, zip: &Path) -> Result<PathBuf> {
+    /// The suite's files, and the folder that holds them unless they are embedded.
+    fn open(&self, entry: &CatalogEntry) -> Result<(Tree, Option<SuiteLocation>)> {
+        let Some(mut location) = entry.location.clone() else {
+            return Ok((Tree::embedded(&entry.id, embedded(&entry.id)), None));
+        };
+        self.keep_private(&location.path);
+        if !location.path.is_dir() {
+            location.path = self.unpacked(&location.path)?;
+        }
+        Ok((Tree::read(&location.path, location.shown.clone())?, Some(location)))
+    }
+
+    /// The folder that a zip was unpacked to, the first time that it was needed.
+    fn unpacked(&self, zip: &Path) -> Result<PathBuf> {
+        if let Some(folder) = self.state().unpacked.get(zip) {
+            return Ok(folder.clone());
+        }
         let temporary = tempfile::Builder::new().prefix("grader-suite-").tempdir();
         let temporary = temporary.map_err(Error::writing(&std::env::temp_dir()))?;
         let root = temporary.path().to_owned();
         self.keep_private(&root);
         self.state().extractions.push(temporary);
-        archive::extract(zip, &root)?;
-        Ok(match &entries_in(&root)?[..] {
-            [only] if only.is_dir() && !only.ends_with("sample") && !only.ends_with("secret") => {
-                only.clone()
+        let folder = location::unpack(zip, &root)?;
+        self.state().unpacked.insert(zip.into(), folder.clone());
+        Ok(folder)
+    }
+
+    /// The suites inside `entry`, which `open` gave as `tree` and `folder`; none if it is one itself.
+    fn members(
+        &self,
+        entry: &CatalogEntry,
+        tree: &Tree,
+        folder: Option<&SuiteLocation>,
+    ) -> Result<Vec<CatalogEntry>> {
+        let Some(folder) = folder else { return Ok(Vec::new()) };
+        let names = collection::members(tree, self.suite_folders.contains(&folder.path))?;
+        let mut members = Vec::new();
+        for (name, id) in names.iter().zip(collection::ids(&names)) {
+            let location = folder.join(name);
+            let is_zip = tree.get(name).is_some();
+            let origin = match &entry.origin {
+                Origin::Folder(_) if is_zip => Origin::Archive(location.path.clone()),
+                Origin::Folder(_) => Origin::Folder(location.path.clone()),
+                outer => outer.clone(),
+            };
+            let member = CatalogEntry {
+                id,
+                aliases: Vec::new(),
+                origin,
+                location: Some(location),
+                settings: None,
+            };
+            // A zip that cannot be opened stays, so that loading it says why.
+            let is_other_zip = is_zip
+                && self.open(&member).is_ok_and(|(tree, _)| !collection::holds_a_suite(&tree));
+            if !is_other_zip {
+                members.push(member);
             }
-            _ => root,
-        })
+        }
+        Ok(members)
     }
 }
 
 fn embedded(id: &str) -> tree::EmbeddedFiles {
     EMBEDDED.iter().find(|suite| suite.0 == id).map_or(&[], |suite| suite.1)
-}
-
-/// Relative to the current folder where it can be, as the user would type it.
-pub fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(here) {
-        Ok(relative) if relative.as_os_str().is_empty() => ".".into(),
-        relative => relative.unwrap_or(path).into(),
-    }
-}
-
-fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in folder.read_dir().map_err(Error::reading(folder))? {
-        let entry = entry.map_err(Error::reading(folder))?;
-        if !tree::is_clutter(entry.file_name().as_bytes()) {
-            paths.push(entry.path());
-        }
-    }
-    Ok(paths)
 }
 
 /// In natural order, and a folder before the zip that it was unpacked from.
@@ -242,7 +320,5 @@ fn suite_at(path: &Path) -> Option<(String, Origin)> {
     if path.is_dir() {
         return Some((name.into(), Origin::Folder(path.into())));
     }
-    let (stem, extension) = layout::split_extension(&name);
-    let is_zip = ["zip", "kpp"].iter().any(|known| known.eq_ignore_ascii_case(extension));
-    is_zip.then(|| (stem.into(), Origin::Archive(path.into())))
+    Some((tree::zip_stem(&name)?.into(), Origin::Archive(path.into())))
 }

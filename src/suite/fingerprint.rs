@@ -53,6 +53,7 @@ impl<'a> Fingerprint<'a> {
             origin: _,
             warnings: _,
             unchecked: _,
+            defects: _,
             // Grading runs none of these.
             reference: _,
             validators: _,

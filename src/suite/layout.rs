@@ -1,8 +1,8 @@
 //! Pairs inputs with answers, in the many ways that people name them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::tree::{Tree, split_name};
+use super::tree::{Tree, is_within, split_name};
 use crate::model::{Case, NamedFile, Result};
 
 /// Each input word with the answer word that goes with it.
@@ -13,6 +13,33 @@ const ANSWER_WORDS: [&str; 7] =
 const ANSWER_EXTENSIONS: [&str; 8] =
     ["ans", "a", "answer", "expected", "sol", "ok", "out", "output"];
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
+
+/// Top folders that hold programs and documents, so an `.in` file there is no case.
+const NOT_CASES: [&str; 9] = [
+    "submissions",
+    "attachments",
+    "generators",
+    "include",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "problem_statement",
+    "statement",
+];
+
+/// The files outside the folders that are kept for programs and documents.
+pub fn data_files(tree: &Tree) -> impl Iterator<Item = &NamedFile> {
+    tree.files().iter().filter(|file| !NOT_CASES.iter().any(|folder| is_within(&file.name, folder)))
+}
+
+/// Every folder below the top that has some of `data_files`, at any depth.
+pub fn data_folders(tree: &Tree) -> BTreeSet<&str> {
+    let mut folders = BTreeSet::new();
+    for NamedFile { name, .. } in data_files(tree) {
+        folders.extend(name.match_indices('/').map(|(end, _)| &name[..end]));
+    }
+    folders
+}
 
 pub struct Pair<'a> {
     pub name: String,
@@ -115,15 +142,16 @@ struct NameReading {
 fn read_name(name: &str) -> Option<NameReading> {
     let (folder, file) = split_name(name);
     let (stem, extension) = split_extension(file);
+    let is_labelled = is_number(extension) || coci_label(file).is_some();
     let by_extension = match extension.to_ascii_lowercase().as_str() {
         _ if file == "a.out" && folder.is_empty() => return None,
         known if is_input_extension(known) => Some(CaseRole::Input),
         known if ANSWER_EXTENSIONS.contains(&known) => Some(CaseRole::Answer),
         "" | "txt" | "dat" => None,
-        number if is_number(number) => None,
+        _ if is_labelled => None,
         _ => return None,
     };
-    let stem = if is_number(extension) { file } else { stem };
+    let stem = if is_labelled { file } else { stem };
     let by_folder = folder.rsplit('/').find_map(role_of_word);
     let by_word = role_word_in(stem, by_extension.or(by_folder));
     let by_number = (extension.is_empty() && is_number(stem)).then_some(CaseRole::Input);
@@ -136,7 +164,9 @@ fn read_name(name: &str) -> Option<NameReading> {
     let folders = folder.split('/').filter(|part| role_of_word(part).is_none());
     let parts: Vec<&str> = folders.chain([rest.as_str()]).filter(|p| !p.is_empty()).collect();
     let is_notes = stem.eq_ignore_ascii_case("readme");
-    let numbered = rest.is_empty() || rest.ends_with(|c: char| c.is_ascii_digit());
+    let numbered = coci_label(file).is_some()
+        || rest.is_empty()
+        || rest.ends_with(|c: char| c.is_ascii_digit());
     Some(NameReading {
         role,
         key: if parts.is_empty() { "input".into() } else { parts.join("/") },
@@ -185,13 +215,48 @@ pub fn answer_name(input: &str) -> String {
     new_folder + &file
 }
 
-/// In a folder of samples, or named like `sample-1`, and not filed as secret.
-fn is_sample(case_name: &str) -> bool {
+/// In a folder of samples, or named like `sample-1` or COCI's `task.dummy.1`, and not filed as secret.
+pub fn is_sample(case_name: &str) -> bool {
     let mut parts = case_name.split('/').take_while(|part| !part.eq_ignore_ascii_case("secret"));
     parts.any(|part| {
         let word = part.trim_matches(|c: char| c.is_ascii_digit() || SEPARATORS.contains(&c));
         ["sample", "samples", "example", "examples"].iter().any(|s| s.eq_ignore_ascii_case(word))
+            || part.split_once(".dummy.").is_some_and(|(_, label)| is_label(label))
     })
+}
+
+/// The `1a` of `task.in.1a` or `task.out.1a`.
+pub fn coci_label(name: &str) -> Option<&str> {
+    let (stem, label) = split_extension(name);
+    (is_label(label) && is_case_extension(split_extension(stem).1)).then_some(label)
+}
+
+/// A number that letters may follow, other than the extension of a 7-Zip archive.
+fn is_label(text: &str) -> bool {
+    is_number(text.trim_end_matches(|c: char| c.is_ascii_alphabetic())) && text != "7z"
+}
+
+/// Whether a file is named as an input or an answer might be, in any layout or in none: by a word
+/// such as `input` at either end, an `.in` among its extensions, its folder, or a case's number.
+pub fn looks_like_case(name: &str) -> bool {
+    let (folder, file) = split_name(name);
+    let file = file.to_lowercase();
+    let mut pieces = file.split('.');
+    let stem = pieces.next().unwrap_or_default();
+    let words: Vec<&str> =
+        stem.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
+    let is_numbered = stem.contains(|c: char| c.is_ascii_digit())
+        && matches!(words[..], [] | ["test" | "case" | "testcase" | "sample" | "example"]);
+    let ends = words.first().into_iter().chain(words.last()).copied();
+    let has_role = ends.chain([split_name(folder).1]).any(|word| role_of_word(word).is_some());
+    name != "a.out"
+        && stem != "readme"
+        && (is_numbered || has_role || pieces.any(is_case_extension))
+}
+
+pub fn is_case_extension(extension: &str) -> bool {
+    is_input_extension(extension)
+        || ANSWER_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 fn is_input_extension(extension: &str) -> bool {

@@ -1,12 +1,15 @@
 //! Reads folders, zips and the embedded suites into `Suite`s.
 
 mod assemble;
+mod case_location;
 mod catalog;
+mod collection;
 mod demand;
 mod fingerprint;
 mod formats;
 mod groups;
 mod layout;
+mod location;
 mod order;
 mod overrides;
 mod probes;
@@ -18,10 +21,12 @@ mod template;
 mod tests;
 mod tools;
 mod tree;
+mod unused;
 
-pub use catalog::{Catalog, shown};
+pub use catalog::Catalog;
 pub use fingerprint::{Fingerprint, checker_settings};
 pub use formats::is_suite_folder;
 pub use layout::answer_name;
+pub use location::shown;
 pub use overrides::Overrides;
 pub use template::write_template;

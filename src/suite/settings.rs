@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::case_location::CaseLocation;
 use crate::config::{TomlFile, checked_allowances};
 use crate::language::Languages;
 use crate::model::{Allowance, Allowances, ByteSize, Error, Result, Seconds};
@@ -26,6 +27,7 @@ pub struct Settings {
 pub struct Keys {
     pub title: Option<String>,
     pub aliases: Vec<String>,
+    pub cases: Option<Spanned<CaseLocation>>,
     pub reference: Option<Spanned<String>>,
     pub validator: Option<Spanned<String>>,
     pub time_limit: Option<Spanned<Seconds>>,
@@ -112,6 +114,11 @@ pub fn arguments(list: &[Argument]) -> Vec<String> {
 pub fn bare_name(name: &Spanned<String>) -> &str {
     let name = name.get_ref().trim_start_matches("./").trim_end_matches('/');
     name.strip_prefix("data/").unwrap_or(name)
+}
+
+/// A file or folder of the suite as people write it, with backslashes or stray slashes.
+pub fn path_of(name: &Spanned<String>) -> String {
+    name.get_ref().replace('\\', "/").trim_start_matches("./").trim_end_matches('/').into()
 }
 
 pub fn builtin_id(name: &Spanned<String>) -> Option<&str> {
@@ -217,6 +224,14 @@ impl Settings {
     }
 
     fn check_generators(&self) -> Result<()> {
+        let reads_data = |cases: &CaseLocation| matches!(cases, CaseLocation::Folder(folder) if folder.is_empty() || folder == "data");
+        if !self.keys.generate.is_empty() {
+            self.require(
+                &self.keys.cases,
+                reads_data,
+                "[[generate]] writes to data/, which `cases` leaves out",
+            )?;
+        }
         let mut total = 0;
         for table in &self.keys.generate {
             let is_plain = |part: &str| {

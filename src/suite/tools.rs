@@ -5,7 +5,9 @@ use std::time::Duration;
 use toml::Spanned;
 
 use super::programs::Programs;
-use super::settings::{CheckerKind, CheckerTable, Settings, arguments, bare_name, builtin_id};
+use super::settings::{
+    CheckerKind, CheckerTable, Settings, arguments, bare_name, builtin_id, path_of,
+};
 use crate::model::{
     ByteSize, Checker, CheckerProgram, Comparison, Convention, Error, Generator, Limits, Program,
     Result, Suite, TokenRules, Tool, Validator,
@@ -71,8 +73,7 @@ impl ToolReader<'_> {
 
     fn program(&self, name: &Spanned<String>) -> Result<Program> {
         let tree = self.programs.tree;
-        let path = name.get_ref().replace('\\', "/");
-        let path = path.trim_start_matches("./").trim_end_matches('/');
+        let path = &path_of(name);
         if path.is_empty() || (tree.get(path).is_none() && tree.under(path).is_empty()) {
             let files = tree.files().iter().map(|file| file.name.as_str());
             let error = self.settings.error(name, format!("the suite has no file `{name}`"));

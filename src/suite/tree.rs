@@ -1,5 +1,6 @@
 //! A suite's files by relative name, whether they lie in a folder or in the binary.
 
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -23,12 +24,19 @@ pub struct Tree {
     pub shown: PathBuf,
     /// Sorted by name.
     files: Vec<NamedFile>,
+    /// The folder that was read, for the hidden files that `files` leaves out.
+    root: Option<PathBuf>,
 }
 
 impl Tree {
     pub fn new(shown: PathBuf, mut files: Vec<NamedFile>) -> Self {
         files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Self { shown, files }
+        Self { shown, files, root: None }
+    }
+
+    /// A folder with none of its files listed, so that only the hidden ones can be peeked at.
+    pub fn unlisted(folder: &Path) -> Self {
+        Self { shown: folder.into(), files: Vec::new(), root: Some(folder.into()) }
     }
 
     pub fn embedded(id: &str, files: EmbeddedFiles) -> Self {
@@ -68,7 +76,7 @@ impl Tree {
                 return Err(Error::input(cause).in_file(shown));
             }
         }
-        Ok(Self::new(shown, files))
+        Ok(Self { root: Some(folder.into()), ..Self::new(shown, files) })
     }
 
     pub fn files(&self) -> &[NamedFile] {
@@ -80,14 +88,32 @@ impl Tree {
         found.ok().map(|index| &self.files[index])
     }
 
+    /// The start of a file as text, even of a hidden one. None if it cannot be read.
+    pub fn peek(&self, name: &str) -> Option<String> {
+        const MOST_BYTES: u64 = 1 << 20;
+        let content = match (self.get(name), &self.root) {
+            (Some(file), _) => file.content.clone(),
+            (None, Some(root)) if is_hidden(name) && root.join(name).is_file() => {
+                Blob::file(root.join(name))
+            }
+            (None, _) => return None,
+        };
+        let mut start = Vec::new();
+        content.open_unbuffered().ok()?.take(MOST_BYTES).read_to_end(&mut start).ok()?;
+        Some(text::decode(&start).into_owned())
+    }
+
     /// Every file below `folder`, at any depth.
     pub fn under(&self, folder: &str) -> &[NamedFile] {
         if folder.is_empty() {
             return &self.files;
         }
-        let prefix = format!("{folder}/");
-        let rest = &self.files[self.files.partition_point(|file| file.name < prefix)..];
-        &rest[..rest.partition_point(|file| file.name.starts_with(&prefix))]
+        self.starting_with(&format!("{folder}/"))
+    }
+
+    pub fn starting_with(&self, prefix: &str) -> &[NamedFile] {
+        let rest = &self.files[self.files.partition_point(|file| file.name.as_str() < prefix)..];
+        &rest[..rest.partition_point(|file| file.name.starts_with(prefix))]
     }
 
     /// The same files, named relative to `folder`.
@@ -122,6 +148,21 @@ pub fn is_clutter(name: &[u8]) -> bool {
     (name.starts_with(b".") && name != b".timelimit")
         || name.ends_with(b"~")
         || matches!(name, b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini")
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.split('/').any(|part| part.starts_with('.'))
+}
+
+/// The name without its extension, if that is a zip's.
+pub fn zip_stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    ["zip", "kpp"].iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)
+}
+
+/// The full name of `name` in `folder`, which is empty for the top.
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
 }
 
 /// The folder and the last part of a name.

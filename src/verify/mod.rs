@@ -54,8 +54,10 @@ pub fn verify(
     gap: Option<Error>,
     listener: Listener,
 ) -> Result<Verification> {
-    let warnings = [&suite.warnings[..], &suite.unchecked].concat();
-    let mut found = Verification { warnings, ..Verification::default() };
+    let mut warnings = [&suite.warnings[..], &suite.unchecked].concat();
+    warnings.retain(|warning| !suite.defects.contains(warning));
+    let mut found =
+        Verification { warnings, failures: suite.defects.clone(), ..Verification::default() };
     let data = found.check_data(&prepare_without_answers(judge, suite), listener);
     found.absorb(data)?;
     match gap {

@@ -1,31 +1,22 @@
-//! Plain suites: inputs and answers that are paired by their names.
+//! Plain suites: inputs and answers that are paired by their names. A folder that shows no other
+//! format is one.
 
-use crate::model::{NamedFile, Result, Suite};
+use std::collections::HashSet;
+
+use crate::model::{Error, NamedFile, Result, Suite};
+use crate::suite::case_location::{CaseLocation, CasePatterns};
 use crate::suite::demand::Demand;
-use crate::suite::layout::{self, Pair};
+use crate::suite::layout::{self, Pair, Pairing, split_extension};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
-use crate::suite::tree::{Tree, is_within};
-use crate::suite::{groups, solutions};
+use crate::suite::tree::{Tree, is_within, split_name};
+use crate::suite::{groups, solutions, unused};
+use crate::text;
 
-/// Top folders that hold programs and documents, so an `.in` file there is no case.
-const NOT_CASES: [&str; 9] = [
-    "submissions",
-    "attachments",
-    "generators",
-    "include",
-    "input_validators",
-    "output_validator",
-    "output_validators",
-    "problem_statement",
-    "statement",
-];
-
-/// Any folder may hold pairs, so this format is tried last.
-pub fn detect(_: &Tree) -> bool {
-    true
-}
+/// Files that only an ICPC package gives a meaning to.
+const PACKAGE_FILES: [&str; 4] =
+    ["submissions.yaml", "testdata.yaml", "test_group.yaml", ".timelimit"];
 
 pub fn read(
     suite: &mut Suite,
@@ -33,18 +24,8 @@ pub fn read(
     settings: &Settings,
     demand: Demand,
 ) -> Result<()> {
-    read_cases(suite, programs.tree)?;
-    suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
-    solutions::read(suite, programs);
-    Ok(())
-}
-
-fn read_cases(suite: &mut Suite, tree: &Tree) -> Result<()> {
-    let is_data = |file: &&NamedFile| {
-        let probes = PROBE_FOLDERS.iter().filter(|folder| folder.contains("valid"));
-        !NOT_CASES.iter().chain(probes).any(|folder| is_within(&file.name, folder))
-    };
-    let mut pairing = layout::pair(tree, tree.files().iter().filter(is_data))?;
+    let tree = programs.tree;
+    let mut pairing = find_pairs(tree, settings)?;
     for pair in &mut pairing.pairs {
         if pair.name.starts_with("data/") {
             pair.name.drain(.."data/".len());
@@ -55,17 +36,113 @@ fn read_cases(suite: &mut Suite, tree: &Tree) -> Result<()> {
         let cause = format!("this and `{}` are both the case `{}`", b.input.name, a.name);
         return Err(tree.error(&a.input.name, cause).with_remedy("rename or remove one"));
     }
-    if let Some(first) = pairing.stray_answers.first() {
-        let more = match pairing.stray_answers.len() - 1 {
-            0 => String::new(),
-            more => format!(" (and {more} more)"),
-        };
-        let cause = format!("an answer without an input is not used{more}");
-        suite.warnings.push(tree.error(&first.name, cause).to_string());
+    warn_of_leftovers(suite, programs, &pairing);
+    warn_of_package_files(suite, tree, settings);
+    if settings.keys.group.is_empty() {
+        warn_of_subtasks(suite, tree, &pairing);
     }
     suite.cases = pairing.pairs.into_iter().map(Pair::into_case).collect();
-    for folder in PROBE_FOLDERS.iter().filter(|folder| folder.contains("valid")) {
+    for folder in probe_folders() {
         suite.probes.extend(probes::read(tree, folder)?);
     }
+    suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
+    solutions::read(suite, programs);
     Ok(())
+}
+
+/// Without `data/bad`, which in a plain suite may well hold cases.
+fn probe_folders() -> impl Iterator<Item = &'static str> {
+    PROBE_FOLDERS.into_iter().filter(|folder| folder.contains("valid"))
+}
+
+fn is_no_probe(file: &&NamedFile) -> bool {
+    !probe_folders().any(|folder| is_within(&file.name, folder))
+}
+
+fn find_pairs<'a>(tree: &'a Tree, settings: &Settings) -> Result<Pairing<'a>> {
+    let anywhere = || layout::pair(tree, layout::data_files(tree).filter(is_no_probe));
+    let Some(key) = &settings.keys.cases else { return anywhere() };
+    match key.get_ref() {
+        CaseLocation::Folder(folder) if folder.is_empty() => anywhere(),
+        CaseLocation::Folder(folder) if tree.under(folder).is_empty() => {
+            let error =
+                settings.error(key, format!("the suite has no folder `{folder}` with files"));
+            Err(Error { remedy: text::did_you_mean(folder, layout::data_folders(tree)), ..error })
+        }
+        CaseLocation::Folder(folder) => {
+            layout::pair(tree, tree.under(folder).iter().filter(is_no_probe))
+        }
+        CaseLocation::Patterns(patterns) => {
+            let pairing = pair_by_patterns(tree, patterns)?;
+            if pairing.pairs.is_empty() {
+                let cause = format!("no input matches `{}`", patterns.input.file_of("*"));
+                return Err(settings.error(key, cause));
+            }
+            Ok(pairing)
+        }
+    }
+}
+
+fn pair_by_patterns<'a>(tree: &'a Tree, patterns: &CasePatterns) -> Result<Pairing<'a>> {
+    let mut pairing = Pairing::default();
+    for file in tree.files() {
+        // Where both match, as `*` and `*.a` do, the one that leaves less to its `*` decides.
+        match (patterns.input.case_of(&file.name), patterns.answer.case_of(&file.name)) {
+            (Some(name), other) if other.is_none_or(|other| name.len() < other.len()) => {
+                let wanted = patterns.answer.file_of(name);
+                let Some(answer) = tree.get(&wanted) else {
+                    let error = tree.error(&file.name, "this input has no answer file");
+                    return Err(error.with_remedy(format!("add `{wanted}`")));
+                };
+                pairing.pairs.push(Pair { name: name.into(), input: file, answer: Some(answer) });
+            }
+            (_, Some(name)) if tree.get(&patterns.input.file_of(name)).is_none() => {
+                pairing.stray_answers.push(file);
+            }
+            _ => {}
+        }
+    }
+    Ok(pairing)
+}
+
+fn warn_of_leftovers(suite: &mut Suite, programs: Programs, pairing: &Pairing) {
+    let strays = pairing.stray_answers.iter().map(|file| file.name.as_str());
+    unused::warn(suite, programs.tree, strays.clone(), "an answer without an input is not used");
+    let answers = pairing.pairs.iter().filter_map(|pair| Some(pair.answer?.name.as_str()));
+    let answered: HashSet<&str> = answers.clone().map(|name| split_extension(name).0).collect();
+    let inputs = pairing.pairs.iter().map(|pair| pair.input.name.as_str());
+    let known: HashSet<&str> = inputs.chain(answers).chain(strays).collect();
+    let is_left = |file: &&NamedFile| {
+        let (stem, extension) = split_extension(&file.name);
+        // Beside an answer, an `.out` is only somebody's output.
+        let is_output = extension.eq_ignore_ascii_case("out") && answered.contains(stem);
+        !known.contains(file.name.as_str()) && !is_output
+    };
+    let leftovers = layout::data_files(programs.tree).filter(is_no_probe).filter(is_left);
+    unused::warn_of_cases(suite, programs, leftovers);
+}
+
+fn warn_of_package_files(suite: &mut Suite, tree: &Tree, settings: &Settings) {
+    let cause = "not used, because only an ICPC package with a problem.yaml has it";
+    for wanted in PACKAGE_FILES {
+        let names = tree.files().iter().map(|file| file.name.as_str());
+        unused::warn(suite, tree, names.filter(|name| split_name(name).1 == wanted), cause);
+    }
+    // These may serve a checker that suite.toml names.
+    if settings.keys.checker.as_ref().is_none_or(|table| table.get_ref().program.is_none()) {
+        let folders = ["output_validator", "output_validators"];
+        unused::warn(suite, tree, folders.into_iter().filter(|f| !tree.under(f).is_empty()), cause);
+    }
+    if tree.children("include").iter().any(|name| tree.get(name).is_some()) {
+        unused::warn(suite, tree, ["include"], "not used: its files are not added to submissions");
+    }
+}
+
+fn warn_of_subtasks(suite: &mut Suite, tree: &Tree, pairing: &Pairing) {
+    let has_letter = |label: &str| label.ends_with(|c: char| c.is_ascii_alphabetic());
+    let mut inputs = pairing.pairs.iter().map(|pair| pair.input.name.as_str());
+    let lettered = inputs.find(|name| layout::coci_label(name).is_some_and(has_letter));
+    let cause = "COCI's subtasks are not read, so scoring is by case; \
+                 [[group]] tables in suite.toml can state them";
+    unused::warn(suite, tree, lettered, cause);
 }

@@ -8,6 +8,8 @@ mod scoring;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use super::yaml;
 use crate::language::extension_of;
 use crate::model::{
@@ -16,16 +18,30 @@ use crate::model::{
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
-use crate::suite::tree::{Tree, split_name};
+use crate::suite::tree::{Tree, is_within, join, split_name};
+use crate::suite::unused;
 use problem::{ProblemSpec, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
-pub fn detect(tree: &Tree) -> bool {
-    tree.get(FILE_NAME).is_some()
+/// The `problem.yaml` in `folder`. Hydro has one too, with `testdata/` in place of `data/`.
+pub fn detect(tree: &Tree, folder: &str) -> Option<String> {
+    let has = |name| !tree.under(&join(folder, name)).is_empty();
+    if has("testdata") && !has("data") {
+        return None;
+    }
+    tree.get(&join(folder, FILE_NAME)).map(|file| file.name.clone())
 }
 
-pub fn read(suite: &mut Suite, programs: Programs, settings: &Settings, _: Demand) -> Result<()> {
+pub fn read(
+    suite: &mut Suite,
+    programs: Programs,
+    settings: &Settings,
+    demand: Demand,
+) -> Result<()> {
+    if let Some(key) = &settings.keys.cases {
+        return Err(settings.error(key, "an ICPC package keeps its cases in data/"));
+    }
     let Some(root) = yaml::read(programs.tree, FILE_NAME)? else {
         return Err(programs.tree.error(FILE_NAME, "is missing"));
     };
@@ -40,6 +56,15 @@ pub fn read(suite: &mut Suite, programs: Programs, settings: &Settings, _: Deman
     suite.checker = checker(programs, &problem, suite)?;
     let data = cases::read(tree, &problem, suite)?;
     scoring::read(&data, &problem, suite)?;
+    warn_of_leftovers(programs, suite);
+    if demand == Demand::Complete && !suite.cases.iter().any(|case| is_within(&case.name, "secret"))
+    {
+        let error = tree
+            .error("", "the package has no case in data/secret, so only its samples are judged");
+        let defect = error.with_remedy("generate or fetch its secret data").to_string();
+        suite.warnings.push(defect.clone());
+        suite.defects.push(defect);
+    }
     read_validators(programs, suite);
     read_included(programs, suite);
     expectations::read(programs, problem.version, suite)?;
@@ -47,6 +72,18 @@ pub fn read(suite: &mut Suite, programs: Programs, settings: &Settings, _: Deman
         return Err(settings.error(&table.name, "an ICPC package sets its groups in data/"));
     }
     Ok(())
+}
+
+fn warn_of_leftovers(programs: Programs, suite: &mut Suite) {
+    let tree = programs.tree;
+    let stems: HashSet<String> =
+        suite.cases.iter().map(|case| format!("data/{}", case.name)).collect();
+    let is_in_case =
+        |name: &str| name.match_indices('.').any(|(end, _)| stems.contains(&name[..end]));
+    let files = tree.under("data/sample").iter().chain(tree.under("data/secret"));
+    unused::warn_of_cases(suite, programs, files.filter(|file| !is_in_case(&file.name)));
+    let misplaced = tree.get("submissions.yaml").map(|file| file.name.as_str());
+    unused::warn(suite, tree, misplaced, "not used; it belongs in submissions/");
 }
 
 /// The programs in `folder`, without the headers and notes that lie between them.

@@ -1,0 +1,101 @@
+//! Tells a folder of suites, such as a contest, from one suite whose cases lie in subfolders.
+
+use std::collections::BTreeSet;
+
+use super::formats;
+use super::layout;
+use super::order::natural_order;
+use super::tree::{Tree, is_within, join, split_name, zip_stem};
+use crate::model::{NamedFile, Result};
+
+/// The folders and zips in `tree` that are suites of their own; none when it is one suite.
+///
+/// `is_configured` when the settings name the tree as a place where suites are kept.
+pub fn members(tree: &Tree, is_configured: bool) -> Result<Vec<&str>> {
+    if formats::has_manifest(tree, "") {
+        return Ok(Vec::new());
+    }
+    let folders = layout::data_folders(tree);
+    let is_kept_here = |folder: &str| {
+        let is_part = folder.contains('/') || folder == "secret" || layout::is_sample(folder);
+        is_configured && !is_part && holds_cases(tree, tree.under(folder).iter())
+    };
+    let is_likely = |folder: &&str| has_whole_layout(tree, folder) || is_kept_here(folder);
+    let mut tops: BTreeSet<&str> = folders.iter().copied().filter(is_likely).collect();
+    // One such folder alone is just where a suite keeps its cases.
+    if tops.len() < 2 {
+        tops.clear();
+    }
+    tops.extend(folders.iter().filter(|folder| formats::has_manifest(tree, folder)));
+    if tops.is_empty() && holds_cases(tree, tree.files().iter()) {
+        return Ok(Vec::new());
+    }
+    let mut members = Vec::new();
+    gather(tree, "", &tops, &mut members)?;
+    members.sort_by(|a, b| natural_order(a, b));
+    Ok(members)
+}
+
+/// An id for each member: its own name, or its whole path where two have the same name.
+pub fn ids(members: &[&str]) -> Vec<String> {
+    let paths = members.iter().map(|name| zip_stem(name).unwrap_or(name));
+    let id = |path: &str| {
+        let own = split_name(path).1;
+        let is_shared = paths.clone().filter(|other| split_name(other).1 == own).count() > 1;
+        if is_shared { path.replace('/', "-") } else { own.into() }
+    };
+    paths.clone().map(id).collect()
+}
+
+/// Whether the tree is a suite or holds some, unlike a zip of statements.
+pub fn holds_a_suite(tree: &Tree) -> bool {
+    formats::has_manifest(tree, "") || holds_cases(tree, tree.files().iter())
+}
+
+fn gather<'a>(
+    tree: &'a Tree,
+    folder: &str,
+    tops: &BTreeSet<&str>,
+    members: &mut Vec<&'a str>,
+) -> Result<()> {
+    let children = tree.children(folder);
+    let loose = children.iter().filter_map(|name| tree.get(name));
+    if let Some(top) = tops.iter().find(|top| folder.is_empty() || is_within(top, folder))
+        && (has_whole_layout(tree, folder) || holds_cases(tree, loose))
+    {
+        let cause = format!("this holds cases of its own and also the suite `{top}`");
+        let remedy = "move one of them, or add a suite.toml whose `cases` says which cases count";
+        return Err(tree.error(folder, cause).with_remedy(remedy));
+    }
+    for child in children {
+        if tree.get(child).is_some() {
+            // A zip beside the folder that it was unpacked to is the same suite.
+            if zip_stem(child).is_some_and(|stem| tree.under(stem).is_empty()) {
+                members.push(child);
+            }
+        } else if tops.contains(child) {
+            members.push(child);
+        } else if tops.iter().any(|top| is_within(top, child)) {
+            gather(tree, child, tops, members)?;
+        } else if holds_cases(tree, tree.under(child).iter()) {
+            members.push(child);
+        }
+    }
+    Ok(())
+}
+
+/// Whether `folder` is laid out as only a whole problem is, in our way or in COCI's.
+fn has_whole_layout(tree: &Tree, folder: &str) -> bool {
+    let is_coci_sample = |name: &&str| split_name(name).1.contains(".dummy.in.");
+    let parts = ["data/sample", "data/secret", "submissions/accepted"];
+    parts.iter().any(|part| !tree.under(&join(folder, part)).is_empty())
+        || tree.children(folder).iter().any(is_coci_sample)
+}
+
+fn holds_cases<'a>(tree: &Tree, files: impl Iterator<Item = &'a NamedFile>) -> bool {
+    match layout::pair(tree, files) {
+        Ok(pairing) => pairing.pairs.iter().any(|pair| pair.answer.is_some()),
+        // Files that clash over a case are cases, and reading the suite will say so.
+        Err(_) => true,
+    }
+}

@@ -1,0 +1,112 @@
+//! Every format that the grader can tell, and the reader of each that it can read.
+
+use super::manifest::find;
+use super::{case_extras, icpc};
+use crate::model::{Result, Suite};
+use crate::suite::demand::Demand;
+use crate::suite::programs::Programs;
+use crate::suite::settings::Settings;
+use crate::suite::tree::Tree;
+
+pub struct SuiteFormat {
+    /// Completes "this belongs to ...".
+    pub name: &'static str,
+    pub detect: Detector,
+    /// A format without a reader is refused.
+    pub read: Option<FormatReader>,
+}
+
+/// Finds the file that gives a format away.
+#[derive(Clone, Copy)]
+pub enum Detector {
+    /// One that makes the given folder the top of a suite.
+    Manifest(fn(&Tree, &str) -> Option<String>),
+    /// One that may lie anywhere among the cases.
+    CaseFile(fn(&Tree) -> Option<String>),
+}
+
+pub type FormatReader = fn(&mut Suite, Programs, &Settings, Demand) -> Result<()>;
+
+const fn by_manifest(name: &'static str, detect: fn(&Tree, &str) -> Option<String>) -> SuiteFormat {
+    SuiteFormat { name, detect: Detector::Manifest(detect), read: None }
+}
+
+const fn by_case_file(name: &'static str, detect: fn(&Tree) -> Option<String>) -> SuiteFormat {
+    SuiteFormat { name, detect: Detector::CaseFile(detect), read: None }
+}
+
+/// The earlier wins where a folder has the files of several.
+pub static FORMATS: &[SuiteFormat] = &[
+    SuiteFormat { read: Some(icpc::read), ..by_manifest("an ICPC package", icpc::detect) },
+    by_manifest("a Polygon package", |tree, top| {
+        find(tree, top, &["problem.xml"], &["problem judging", "problem testset"])
+    }),
+    by_manifest("a CMS task", |tree, top| {
+        let signs = ["n_input", "infile", "token_mode", "time_limit memory_limit", "memlimit"];
+        find(tree, top, &["task.yaml", "task.yml", "task.yaml.orig"], &signs)
+    }),
+    by_manifest("a DMOJ problem", |tree, top| {
+        find(tree, top, &["init.yml"], &["test_cases", "/archive", "/checker", "/custom_judge"])
+    }),
+    by_manifest("a Library Checker problem", |tree, top| {
+        find(tree, top, &["info.toml"], &["timelimit"])
+    }),
+    by_manifest("a UOJ problem", |tree, top| {
+        let signs = ["n_tests", "use_builtin_judger", "use_builtin_checker"];
+        find(tree, top, &["problem.conf"], &signs)
+    }),
+    by_manifest("a sinol package", |tree, top| {
+        let signs = [
+            "sinol_task_id",
+            "sinol_expected_scores",
+            "/time_limit",
+            "/time_limits",
+            "/title /memory_limit",
+            "/title /scores",
+            "/extra_compilation_files",
+        ];
+        find(tree, top, &["config.yml"], &signs)
+    }),
+    by_manifest("a Luogu problem", |tree, top| {
+        find(tree, top, &["config.yml"], &["timelimit memorylimit", "subtaskid"])
+    }),
+    by_manifest("a Hydro problem", |tree, top| {
+        let signs = ["/time /memory", "/subtasks", "/checker_type", "/interactor", "/cases input"];
+        find(tree, top, &["testdata/config.yaml", "config.yaml"], &signs)
+    }),
+    by_manifest("a SYZOJ problem", |tree, top| {
+        find(tree, top, &["data.yml"], &["/subtasks cases", "/inputfile /outputfile"])
+    }),
+    by_manifest("a QDUOJ problem", |tree, top| {
+        find(tree, top, &["problem.json"], &["test_case_score", "display_id", "spj"])
+    }),
+    by_manifest("a TPS task", |tree, top| {
+        find(tree, top, &["problem.json"], &["time_limit", "has_checker", "has_grader"])
+    }),
+    by_manifest("a DOMjudge problem without a problem.yaml", |tree, top| {
+        let signs = ["timelimit", "probid", "name", "short-name", "special_compare", "special_run"];
+        find(tree, top, &["domjudge-problem.ini"], &signs)
+    }),
+    by_manifest("a GitHub Classroom assignment", |tree, top| {
+        let names = [".github/classroom/autograding.json", "autograding.json"];
+        find(tree, top, &names, &["tests run"])
+            .or_else(|| find(tree, top, &[".github/workflows/classroom.yml"], &["test-name"]))
+    }),
+    by_manifest("a VPL activity", |tree, top| find(tree, top, &["vpl_evaluate.cases"], &["case"])),
+    by_manifest("a Submitty assignment", |tree, top| {
+        let signs = ["testcases title", "testcases command", "testcases validation"];
+        find(tree, top, &["config.json", "config/config.json"], &signs)
+    }),
+    by_manifest("a check50 problem", |tree, top| {
+        find(tree, top, &[".cs50.yml", ".cs50.yaml"], &["check50"])
+    }),
+    by_case_file(
+        "OSTEP-style tests with commands and exit statuses",
+        case_extras::command_or_status,
+    ),
+    by_case_file("Gradescope-style cases with scripts of their own", case_extras::script),
+    by_case_file("cases with command-line arguments", case_extras::arguments),
+    by_case_file("an ICPC package without a problem.yaml", |tree| {
+        case_extras::working_files(tree).or_else(|| case_extras::included_code(tree))
+    }),
+];

@@ -1,0 +1,100 @@
+//! Warns of files that look as if they should bear on the grade, and do not.
+
+use super::layout::{self, split_extension};
+use super::programs::Programs;
+use super::settings::{Settings, path_of};
+use super::tree::{Tree, is_within, split_name};
+use crate::model::{Blob, Checker, NamedFile, Suite};
+use crate::text;
+
+const CHECKER_NAMES: [&str; 6] =
+    ["check", "checker", "correttore", "spj", "scorer", "output_validator"];
+const INTERACTOR_NAMES: [&str; 3] = ["interactor", "interacter", "interact"];
+
+/// Of notes, pictures and build products, which are often named after a case or a problem.
+const ASIDE_EXTENSIONS: &str = "md pdf tex html png jpg jpeg svg desc hint h hpp o class exe log \
+    yaml yml json toml interaction statement download";
+
+/// One warning for all of `names`, which names the first.
+pub fn warn<'a>(
+    suite: &mut Suite,
+    tree: &Tree,
+    names: impl IntoIterator<Item = &'a str>,
+    cause: &str,
+) {
+    let mut names = names.into_iter();
+    let Some(first) = names.next() else { return };
+    let cause = match names.count() {
+        0 => cause.into(),
+        more => format!("{cause} (and {more} more)"),
+    };
+    suite.warnings.push(tree.error(first, cause).to_string());
+}
+
+/// Warns of those among `leftovers`, the files in no case, that are named as a case's would be.
+pub fn warn_of_cases<'a>(
+    suite: &mut Suite,
+    programs: Programs,
+    leftovers: impl Iterator<Item = &'a NamedFile>,
+) {
+    let names = leftovers.map(|file| file.name.as_str()).filter(|name| {
+        layout::looks_like_case(name)
+            && !is_aside(name)
+            && programs.languages.for_name(name).is_none()
+    });
+    warn(suite, programs.tree, names, "this looks like part of a case, but is not used");
+}
+
+/// Warns of a checker or an interactor that the finished suite does not run, and of what hints
+/// that it needs one.
+pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings) {
+    let tree = programs.tree;
+    let keys = &settings.keys;
+    let generators = keys.generate.iter().map(|table| &table.program);
+    let checker = keys.checker.iter().map(|table| &table.get_ref().program);
+    let named = [&keys.reference, &keys.validator].into_iter().chain(generators).chain(checker);
+    let named: Vec<String> = named.flatten().map(path_of).collect();
+    let called = |is_tool: fn(&str) -> bool| {
+        let is_unused = |name: &&str| {
+            let (stem, extension) = split_extension(split_name(name).1);
+            is_tool(&stem.to_lowercase())
+                && (extension.is_empty() || programs.languages.for_name(name).is_some())
+                && !named.iter().any(|path| is_within(name, path))
+        };
+        layout::data_files(tree)
+            .map(|file| file.name.as_str())
+            .filter(is_unused)
+            .collect::<Vec<_>>()
+    };
+    if let Checker::Compare(_) = suite.checker {
+        let checkers = called(|stem| CHECKER_NAMES.contains(&stem) || stem.ends_with("chk"));
+        let cause =
+            "this looks like a checker, but is not used; name it under [checker] in suite.toml";
+        warn(suite, tree, checkers, cause);
+        let mut answers = suite.cases.iter().map(|case| case.answer.as_ref());
+        if !suite.cases.is_empty() && answers.all(|answer| answer.is_some_and(is_blank)) {
+            warn(
+                suite,
+                tree,
+                [""],
+                "every answer is empty, so a program that prints nothing passes",
+            );
+        }
+    }
+    if !matches!(&suite.checker, Checker::Program(checker) if checker.interactive) {
+        let cause =
+            "this looks like an interactor, but is not used; name it under [checker] in suite.toml";
+        warn(suite, tree, called(|stem| INTERACTOR_NAMES.contains(&stem)), cause);
+    }
+}
+
+fn is_aside(name: &str) -> bool {
+    let extension = split_extension(name).1;
+    ASIDE_EXTENSIONS.split(' ').any(|aside| aside.eq_ignore_ascii_case(extension))
+}
+
+fn is_blank(answer: &Blob) -> bool {
+    const MOST_BYTES: u64 = 64;
+    answer.size().is_ok_and(|size| size <= MOST_BYTES)
+        && answer.read().is_ok_and(|bytes| text::decode(&bytes).trim().is_empty())
+}
