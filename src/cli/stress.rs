@@ -106,12 +106,7 @@ fn searchable(submissions: Vec<Submission>, skipped: &mut Vec<Skipped>) -> Resul
             Ok(()) => kept.push(submission),
             Err(error) => {
                 let (path, student) = (submission.path, submission.student);
-                skipped.push(Skipped {
-                    path,
-                    reason: error.to_string(),
-                    kind: SkipKind::Unmatched,
-                    student,
-                });
+                skipped.push(Skipped::new(path, SkipKind::Unmatched, error.to_string(), student));
                 errors.push(error);
             }
         }

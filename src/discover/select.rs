@@ -27,10 +27,9 @@ pub struct Selection {
 
 impl Selection {
     fn skip(&mut self, unit: &Unit, path: &str, kind: SkipKind, reason: impl Into<String>) {
-        let (path, student) = (path.into(), unit.student.clone());
-        let reason = reason.into();
-        log::debug!("{path}: not graded: {reason}");
-        self.skipped.push(Skipped { path, reason, kind, student });
+        let skipped = Skipped::new(path, kind, reason, unit.student.clone());
+        log::debug!("{path}: not graded: {}", skipped.reason);
+        self.skipped.push(skipped);
     }
 }
 

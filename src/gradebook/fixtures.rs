@@ -49,7 +49,7 @@ pub fn wrong(name: &str, suite: &str, output: &str) -> SubmissionResult {
 
 pub fn skipped(name: &str, file: &str, kind: SkipKind) -> Skipped {
     let (path, reason) = (format!("class/{name}/{file}"), format!("{kind:?}").to_lowercase());
-    Skipped { path, reason, kind, student: Some(student(name)) }
+    Skipped::new(path, kind, reason, Some(student(name)))
 }
 
 pub fn excerpt(text: &str) -> Excerpt {

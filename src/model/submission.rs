@@ -80,6 +80,32 @@ pub struct Skipped {
     pub kind: SkipKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<Student>,
+    /// The one edit that would get it graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
+    /// The only suite that it can be for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// Whether an ignored file may hold the work all the same, as a PDF or a picture may.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unexplained: bool,
+}
+
+impl Skipped {
+    pub fn new(
+        path: impl Into<String>,
+        kind: SkipKind,
+        reason: impl Into<String>,
+        student: Option<Student>,
+    ) -> Self {
+        let (path, reason) = (path.into(), reason.into());
+        Self { path, reason, kind, student, remedy: None, suite: None, unexplained: false }
+    }
+
+    /// Whether it is certain that the file holds no work.
+    pub fn is_harmless(&self) -> bool {
+        self.kind == SkipKind::Ignored && !self.unexplained
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
