@@ -29,15 +29,14 @@ pub fn complain(error: &Error) -> Exit {
     Exit::of_error(error.kind)
 }
 
-pub fn exit_for(report: &Report, exit_zero: bool) -> Exit {
-    let exits = report.results.iter().map(|result| match result.verdict {
-        Verdict::JudgeError => Exit::NotJudged,
-        _ if result.is_as_expected() => Exit::Success,
-        _ => Exit::Failure,
-    });
-    // A file that could not be read was not accepted.
-    let refusals =
-        report.skipped.iter().filter(|file| file.kind == SkipKind::Refused).map(|_| Exit::Failure);
-    let exits = exits.chain(refusals).filter(|exit| !(exit_zero && *exit == Exit::Failure));
-    exits.max().unwrap_or(Exit::Success)
+/// The exit code of `run` or `merge`.
+pub fn exit_for(report: &Report, needs_attention: bool, exit_zero: bool) -> Exit {
+    if report.results.iter().any(|result| result.verdict == Verdict::JudgeError) {
+        return Exit::NotJudged;
+    }
+    let has_failure = needs_attention
+        || report.results.iter().any(|result| !result.is_as_expected())
+        // A file that could not be read was not accepted.
+        || report.skipped.iter().any(|file| file.kind == SkipKind::Refused);
+    if has_failure && !exit_zero { Exit::Failure } else { Exit::Success }
 }

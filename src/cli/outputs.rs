@@ -31,7 +31,7 @@ pub struct OutputArgs {
     /// Write a Markdown file for each student
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
-    /// Read the class from a list, a Moodle grading worksheet or a Canvas gradebook export
+    /// Read the class from a list (text or .xlsx), a Moodle grading worksheet or a Canvas gradebook export
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The assignment to fill in a Canvas gradebook [default: `name` under [assignment]]
@@ -146,11 +146,16 @@ impl Outputs {
 
     /// The rest of `open`'s checks, which need the settings.
     pub fn check(&self, assignment: &Assignment) -> Result<()> {
-        let writes_grades = self.files.iter().any(|(format, _)| *format == OutputFormat::Csv);
-        if writes_grades && let Some(roster) = &self.roster {
+        if self.writes_grades()
+            && let Some(roster) = &self.roster
+        {
             roster.choose_column(self.grade_column(assignment))?;
         }
         Ok(())
+    }
+
+    fn writes_grades(&self) -> bool {
+        self.files.iter().any(|(format, _)| *format == OutputFormat::Csv)
     }
 
     fn grade_column<'a>(&'a self, assignment: &'a Assignment) -> Option<&'a str> {
@@ -158,16 +163,27 @@ impl Outputs {
     }
 
     /// Works out the grades and writes every report, even after one fails.
-    pub fn write(&self, report: &Report) -> Result<()> {
+    ///
+    /// Returns whether anything needs attention.
+    pub fn write(&self, report: &Report) -> Result<bool> {
         let grade_column = self.grade_column(&report.assignment);
         let book = Gradebook::new(report, self.roster.as_ref(), grade_column);
         let mut warnings = book.warnings.clone();
+        if !self.writes_grades()
+            && let Err(error) = book.site_sheet()
+        {
+            warnings.push(format!("the roster only lists the class: {error}"));
+        }
         let mut outcomes = Vec::new();
         for (format, destination) in &self.files {
             outcomes.push(self.write_file(*format, destination, &book, &mut warnings));
         }
         if let Some(folder) = &self.feedback_folder {
             outcomes.push(feedback::write_folder(folder, &book, self.shows_secret(report)));
+        }
+        // Before the report, which must end with what needs attention.
+        for warning in warnings.drain(..) {
+            report::warn(&warning);
         }
         outcomes.push(self.show(&book));
         if let Some(job) = github::ActionsJob::from_environment() {
@@ -182,7 +198,7 @@ impl Outputs {
         for warning in &warnings {
             report::warn(warning);
         }
-        last.map_or(Ok(()), Err)
+        last.map_or(Ok(!book.attention.is_empty()), Err)
     }
 
     fn write_file(
@@ -204,13 +220,10 @@ impl Outputs {
                 warnings.extend(gradescope::caveat(book));
                 destination.write(|out| gradescope::write(out, book, show_secret))
             }
-            OutputFormat::Csv => {
-                warnings.extend(book.ungraded());
-                match book.site_sheet()? {
-                    Some(column) => destination.write(|out| site_sheet::write(out, book, column)),
-                    None => destination.write(|out| csv::write(out, book)),
-                }
-            }
+            OutputFormat::Csv => match book.site_sheet()? {
+                Some(column) => destination.write(|out| site_sheet::write(out, book, column)),
+                None => destination.write(|out| csv::write(out, book)),
+            },
         }
     }
 
@@ -227,7 +240,7 @@ impl Outputs {
         if self.takes_stdout() {
             let options =
                 TerminalOptions { style: Style::of(io::stderr(), color), verbose, list_skipped };
-            report::print_error(&terminal::closing(book.report, options));
+            report::print_error(&terminal::closing(book, options));
             return Ok(());
         }
         let options =

@@ -96,8 +96,8 @@ fn run_once(args: &RunArgs, request: &RunRequest, config: &Config) -> Result<Exi
             stress::explain(judge, &plan.submissions, &mut graded, listener);
         }
         let report = plan.into_report(judge, graded);
-        outputs.write(&report)?;
-        Ok(exit_for(&report, args.exit_zero))
+        let needs_attention = outputs.write(&report)?;
+        Ok(exit_for(&report, needs_attention, args.exit_zero))
     })
 }
 

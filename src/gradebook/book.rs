@@ -4,8 +4,8 @@ use super::columns::{self, Column};
 use super::policy::{GradingPolicy, Row};
 use super::roster::{ChosenColumn, Roster};
 use super::work::{self, StudentWork};
-use super::{enrolment, notes};
-use crate::model::{Error, Report, Result};
+use super::{attention, enrolment, notes};
+use crate::model::{Attention, Error, Report, Result};
 
 pub struct Gradebook<'a> {
     pub report: &'a Report,
@@ -15,7 +15,9 @@ pub struct Gradebook<'a> {
     pub max_total: f64,
     /// The students by name, or in the roster's order and then those who are not on it.
     pub rows: Vec<Row<'a>>,
-    /// What needs a look in how the roster was applied.
+    /// What a person must look at before trusting the grades.
+    pub attention: Vec<Attention>,
+    /// What is certain, but worth saying, in how the roster was applied.
     pub warnings: Vec<String>,
     /// Where the grades go in a course site's sheet. An error matters only to whoever writes it.
     sheet: Result<Option<ChosenColumn<'a>>>,
@@ -26,18 +28,33 @@ impl<'a> Gradebook<'a> {
     pub fn new(report: &'a Report, roster: Option<&'a Roster>, grade_column: Option<&str>) -> Self {
         let columns = columns::of(report);
         let mut class = work::by_student(report, &columns);
-        let (mut warnings, mut sheet) = (Vec::new(), Ok(None));
+        let mut sheet = Ok(None);
         if let Some(roster) = roster {
-            warnings = enrolment::enrol(roster, report, &mut class);
+            class = enrolment::enrol(roster, report, class);
             sheet = usable_column(roster, grade_column, &class);
+        } else {
+            let graded =
+                report.results.iter().filter(|r| r.student.is_none() && r.author.is_none());
+            let paths = work::ownerless_files(report).chain(graded.map(|r| r.path.as_str()));
+            if let Some(cause) = work::ownerless_work(paths) {
+                work::doubt_the_absent(&mut class, cause);
+            }
         }
         let policy = GradingPolicy::new(&columns, sheet.as_ref().unwrap_or(&None).as_ref());
-        warnings.extend(policy.scaling_notice());
+        let warnings =
+            notes::absentees(&class).into_iter().chain(policy.scaling_notice()).collect();
+        let rows: Vec<Row> = class.into_iter().map(|work| policy.grade(work)).collect();
+        let mut attention = Vec::new();
+        if roster.is_some() || rows.iter().any(|row| row.work.is_person) {
+            attention.extend(attention::of_ownerless_files(report));
+        }
+        attention.extend(rows.iter().flat_map(|row| row.attention.iter().cloned()));
         Self {
             report,
             weights: columns.iter().map(|column| policy.weight(column)).collect(),
             max_total: policy.max_total(),
-            rows: class.into_iter().map(|work| policy.grade(work)).collect(),
+            rows,
+            attention,
             columns,
             warnings,
             sheet,
@@ -52,12 +69,6 @@ impl<'a> Gradebook<'a> {
     /// The column that takes the grades, when the roster is a course site's own sheet.
     pub fn site_sheet(&self) -> Result<Option<&ChosenColumn<'a>>> {
         self.sheet.as_ref().map(Option::as_ref).map_err(Error::clone)
-    }
-
-    /// Names those whose work gave no total, since a sheet does not draw the eye to a gap.
-    pub fn ungraded(&self) -> Option<String> {
-        let rows = self.rows.iter().filter(|row| !row.is_fully_graded);
-        notes::naming(rows.map(|row| &row.work), "got no grade")
     }
 
     /// The row of the only student who handed anything in, or else one row for all the work.

@@ -1,70 +1,76 @@
 //! Ties each student's work to a person on the roster. A doubtful match is no match.
 
-use super::notes;
-use super::roster::{MatchStrength, PeopleIndex, Person, Roster};
-use super::work::{self, Doubt, RosterMatch, StudentWork};
+use super::concern::Cause;
+use super::roster::{self, Identity, MatchFailure, MatchStrength, PeopleIndex, Person, Roster};
+use super::teams;
+use super::work::{self, RosterMatch, StudentWork};
 use crate::model::Report;
 
-/// One student's work that could be a given person's. The better claim sorts first.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    /// Whether the work fits somebody else as well.
-    is_ambiguous: bool,
-    strength: MatchStrength,
-    /// The index of the work in the class.
-    work: usize,
+/// Work that was tied to nobody, with the positions of the people whom it might mean.
+struct Unclaimed<'a> {
+    work: StudentWork<'a>,
+    why: MatchFailure,
+    candidates: Vec<usize>,
 }
 
-/// Puts `class` in the roster's order, adds those who handed in nothing, and returns warnings.
-pub fn enrol(roster: &Roster, report: &Report, class: &mut Vec<StudentWork>) -> Vec<String> {
-    let index = PeopleIndex::new(&roster.people);
-    let site = roster.site();
-    let found: Vec<_> = class.iter().map(|work| index.find(&work.student, site)).collect();
+/// Everyone on the roster with their work, in its order, and then the work that is nobody's.
+pub fn enrol<'a>(
+    roster: &Roster,
+    report: &Report,
+    class: Vec<StudentWork<'a>>,
+) -> Vec<StudentWork<'a>> {
+    let index = PeopleIndex::new(&roster.people, roster.site());
     let mut claims = vec![Vec::new(); roster.people.len()];
-    for (work, (strength, people)) in found.iter().enumerate() {
-        for &person in people {
-            claims[person].push(Claim {
-                is_ambiguous: people.len() > 1,
-                strength: *strength,
-                work,
-            });
+    let mut team_work = vec![Vec::new(); index.teams.all.len()];
+    let (mut unclaimed, mut unknown_team) = (Vec::new(), None);
+    for work in class {
+        match identify(&index, &work) {
+            Identity::Person(strength, person) => claims[person].push((strength, work)),
+            Identity::TeamOf(person) => {
+                if roster.people[person].team.is_none() {
+                    unknown_team = unknown_team.or(work.first_path());
+                }
+                claims[person].push((MatchStrength::Id, work));
+            }
+            Identity::Team(team) => team_work[team].push(work),
+            Identity::Unknown(why, candidates) => {
+                unclaimed.push(Unclaimed { work, why, candidates })
+            }
         }
     }
 
-    let mut added = Vec::new();
+    let mut enrolled = Vec::new();
     for (position, (person, mut claims)) in roster.people.iter().zip(claims).enumerate() {
+        let absent = || StudentWork::empty(report, work::named(person.name.clone()));
+        let mut work = take_clear_winner(&mut claims).unwrap_or_else(absent);
         let id = person.ids.first().filter(|id| !id.is_empty()).cloned();
-        let listed = RosterMatch::Listed { position, name: person.name.clone(), id };
-        if let Some(winner) = clear_winner(&mut claims) {
-            class[winner].roster_match = listed;
-            continue;
-        }
-        let mut work = StudentWork::empty(report, work::named(person.name.clone()));
-        work.roster_match = listed;
-        if !claims.is_empty() {
-            work.doubt = Some(Doubt::AmbiguousOwner);
-        }
-        added.push(work);
+        work.roster_match = RosterMatch::Listed { position, name: person.name.clone(), id };
+        enrolled.push(work);
+        unclaimed.extend(claims.into_iter().map(|(_, work)| contested(work, vec![position])));
     }
-    if site.is_some() && !has_listed_work(class) {
-        for work in &mut added {
-            work.doubt = work.doubt.or(Some(Doubt::ForeignSheet));
-        }
+    for (team, work) in teams::share(&index.teams.all, team_work, &mut enrolled, roster.site()) {
+        unclaimed.push(contested(work, team.members.clone()));
     }
 
-    let mut warnings = Vec::new();
-    for (work, (_, candidates)) in class.iter_mut().zip(&found) {
-        if work.roster_position().is_none() {
-            let reason = why_unlisted(&roster.people, candidates);
-            warnings.push(format!("{} {reason}", work.label()));
-            work.roster_match = RosterMatch::Unlisted { reason };
-        }
+    let strays = doubt_possible_owners(&unclaimed, &index, &mut enrolled);
+    let cause = if roster.site().is_some() && !has_listed_work(&enrolled) {
+        Some(Cause::ForeignSheet)
+    } else if let Some(path) = unknown_team {
+        Some(Cause::UnknownTeam { path })
+    } else {
+        work::ownerless_work(work::ownerless_files(report).chain(strays))
+    };
+    if let Some(cause) = cause {
+        work::doubt_the_absent(&mut enrolled, cause);
     }
-    let absent = added.iter().filter(|work| work.doubt.is_none());
-    warnings.extend(notes::naming(absent, "on the roster handed in nothing"));
-    class.extend(added);
-    class.sort_by_key(|work| work.roster_position().unwrap_or(usize::MAX));
-    warnings
+
+    for Unclaimed { mut work, why, candidates } in unclaimed {
+        let path = work.first_path().unwrap_or_default();
+        work.raise(Cause::Unlisted { path, why, people: &naming(&roster.people, &candidates) });
+        work.roster_match = RosterMatch::Unlisted;
+        enrolled.push(work);
+    }
+    enrolled
 }
 
 /// Whether anyone on the roster handed anything in.
@@ -72,20 +78,76 @@ pub fn has_listed_work(class: &[StudentWork]) -> bool {
     class.iter().any(|work| work.roster_position().is_some() && work.handed_in())
 }
 
-/// The work with the best claim to a person, unless it fits others too or another is as strong.
-fn clear_winner(claims: &mut [Claim]) -> Option<usize> {
-    claims.sort();
-    let (best, others) = claims.split_first()?;
-    let is_tied =
-        others.first().is_some_and(|next| !next.is_ambiguous && next.strength == best.strength);
-    if best.is_ambiguous || is_tied { None } else { Some(best.work) }
+fn identify(index: &PeopleIndex, work: &StudentWork) -> Identity {
+    match work.attempts.first() {
+        Some(result) if !work.is_person => {
+            roster::identify_path(index, &result.path, &result.suite)
+        }
+        _ => roster::identify(index, &work.student),
+    }
 }
 
-fn why_unlisted(people: &[Person], candidates: &[usize]) -> String {
-    let lines: Vec<_> = candidates.iter().map(|&person| people[person].line.to_string()).collect();
-    match &lines[..] {
-        [] => "matches nobody on the roster".to_owned(),
-        [line] => format!("matches line {line} of the roster, but so does someone else"),
-        lines => format!("matches several people on the roster (lines {})", lines.join(", ")),
+fn contested(work: StudentWork, candidates: Vec<usize>) -> Unclaimed {
+    Unclaimed { work, why: MatchFailure::Contested, candidates }
+}
+
+/// Removes the work with the best claim to a person, unless another is as strong.
+fn take_clear_winner<'a>(
+    claims: &mut Vec<(MatchStrength, StudentWork<'a>)>,
+) -> Option<StudentWork<'a>> {
+    claims.sort_by_key(|(strength, _)| *strength);
+    match &claims[..] {
+        [] => None,
+        [(best, _), (next, _), ..] if best == next => None,
+        _ => Some(claims.remove(0).1),
     }
+}
+
+/// Raises a concern for whoever unclaimed work might mean, and for their teams.
+///
+/// Returns the paths of the work that could be anybody's.
+fn doubt_possible_owners<'a>(
+    unclaimed: &[Unclaimed<'a>],
+    index: &PeopleIndex,
+    enrolled: &mut [StudentWork],
+) -> Vec<&'a str> {
+    let mut strays = Vec::new();
+    let mut causes = vec![None; enrolled.len()];
+    for Unclaimed { work, why, candidates } in unclaimed.iter().filter(|u| u.work.has_work()) {
+        let path = work.first_path().unwrap_or_default();
+        for &person in candidates {
+            causes[person].get_or_insert(Cause::PossibleOwner { path, why: *why });
+        }
+        let is_anybodys = match why {
+            MatchFailure::Nobody | MatchFailure::IdOfAnother => true,
+            MatchFailure::Loose => candidates.iter().all(|&person| enrolled[person].has_work()),
+            _ => false,
+        };
+        if is_anybodys {
+            strays.push(path);
+        }
+    }
+    for team in index.teams.all.iter().filter(|team| team.is_declared) {
+        let of_team = team.members.iter().find_map(|&member| causes[member]);
+        for &member in team.members.iter().filter(|&&member| !enrolled[member].has_work()) {
+            causes[member] = causes[member].or(of_team);
+        }
+    }
+    for (work, cause) in enrolled.iter_mut().zip(causes) {
+        if let Some(cause) = cause {
+            work.raise(cause);
+        }
+    }
+    strays
+}
+
+/// The first few of `candidates`, as in "Ann Lee (line 2), Bo Kim (line 5)".
+fn naming(people: &[Person], candidates: &[usize]) -> String {
+    const MAX_NAMED: usize = 4;
+    let named = candidates.iter().take(MAX_NAMED).map(|&person| &people[person]);
+    let mut names: Vec<_> = named.map(|p| format!("{} (line {})", p.name, p.line)).collect();
+    if candidates.len() > MAX_NAMED {
+        names.push("...".into());
+    }
+    names.join(", ")
 }

@@ -1,27 +1,27 @@
 //! What the instructor is told about a grade, in words.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::work::{Doubt, RosterMatch, StudentWork};
-use crate::model::{SkipKind, Verdict};
+use super::columns::Column;
+use super::concern::Effect;
+use super::work::StudentWork;
+use crate::model::{Attention, SkipKind, Verdict};
 use crate::text::{counted, file_name};
 
-/// What to know before trusting the grade for `work`, in a gradebook of `suite_count` suites.
-pub fn about(work: &StudentWork, suite_count: usize) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let RosterMatch::Unlisted { reason } = &work.roster_match {
-        notes.push(reason.clone());
-    }
+/// What to know before trusting the grade for `work`, starting with what needs attention.
+pub fn about(work: &StudentWork, attention: &[Attention], columns: &[Column]) -> Vec<String> {
+    let note =
+        |entry: &Attention| format!("needs attention: {}; {}", entry.problem(), entry.remedy);
+    let mut notes: Vec<String> = attention.iter().map(note).collect();
+    notes.extend(work.team.iter().map(|team| format!("team: {team}")));
     let mut attempts = HashMap::<&str, usize>::new();
     for result in &work.attempts {
         *attempts.entry(&result.suite).or_default() += 1;
     }
     for result in work.counted.values() {
         let suite = result.suite.as_str();
-        if result.score.is_none() {
-            let cause =
-                if result.verdict == Verdict::Skipped { "unfinished" } else { "judge error" };
-            notes.push(format!("{suite}: no grade ({cause})"));
+        if result.score.is_none() && result.verdict == Verdict::Skipped {
+            notes.push(format!("{suite}: no grade (unfinished)"));
         }
         if let Some(choice) = &result.attempt.choice {
             notes.push(format!("{suite}: {choice}"));
@@ -30,14 +30,16 @@ pub fn about(work: &StudentWork, suite_count: usize) -> Vec<String> {
             notes.push(format!("{suite}: of {count} attempts, {path} counts as the last by path"));
         }
     }
-    match work.doubt {
-        None if !work.handed_in() => notes.push("no submission".into()),
-        Some(doubt) if work.counted.len() < suite_count => {
-            notes.push(format!("no grade: {}", explanation(doubt)));
-        }
-        _ => {}
+    if work.is_certainly_absent() {
+        notes.push("no submission".into());
     }
-    for file in &work.skipped {
+    for concern in &work.concerns {
+        if concern.effect == Effect::LeftOut && work.lacks_attempt(concern, columns) {
+            notes.push(format!("no grade: {}", concern.reason));
+        }
+    }
+    let listed: HashSet<_> = attention.iter().filter_map(|entry| entry.path.as_ref()).collect();
+    for file in work.skipped.iter().filter(|file| !listed.contains(&file.path)) {
         if file.kind != SkipKind::Ignored || work.attempts.is_empty() {
             notes.push(format!("{}: {}", file_name(&file.path), file.reason));
         }
@@ -45,23 +47,11 @@ pub fn about(work: &StudentWork, suite_count: usize) -> Vec<String> {
     notes
 }
 
-fn explanation(doubt: Doubt) -> &'static str {
-    match doubt {
-        Doubt::PartialReport => "the report is partial",
-        Doubt::RefusedFile => "a file was refused",
-        Doubt::UnmatchedProgram => "no program matches a suite",
-        Doubt::AmbiguousOwner => "cannot tell which submission is theirs",
-        Doubt::ForeignSheet => "no submission belongs to anyone in the sheet",
-    }
-}
-
-/// A sentence such as "2 students got no grade: Ann; Bo", unless there are no students.
-pub fn naming<'a>(
-    students: impl Iterator<Item = &'a StudentWork<'a>>,
-    predicate: &str,
-) -> Option<String> {
+/// A sentence that names those on the roster who handed in nothing, if there are any.
+pub fn absentees(class: &[StudentWork]) -> Option<String> {
     const MAX_NAMED: usize = 20;
-    let mut names: Vec<String> = students.map(StudentWork::label).collect();
+    let absent = class.iter().filter(|work| work.is_certainly_absent());
+    let mut names: Vec<String> = absent.map(StudentWork::label).collect();
     if names.is_empty() {
         return None;
     }
@@ -69,5 +59,5 @@ pub fn naming<'a>(
     if names.len() > MAX_NAMED {
         names.splice(MAX_NAMED.., ["...".into()]);
     }
-    Some(format!("{count} {predicate}: {}", names.join("; ")))
+    Some(format!("{count} on the roster handed in nothing: {}", names.join("; ")))
 }

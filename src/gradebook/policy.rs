@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::columns::Column;
-use super::notes;
+use super::concern::Concern;
 use super::roster::{ChosenColumn, number};
 use super::work::{RosterMatch, StudentWork};
-use crate::model::{Grade, SuiteGrade};
+use super::{attention, notes};
+use crate::model::{Attention, Grade, SuiteGrade};
 use crate::text::{points, rounded};
 
 /// A student's grade, with the work that it came from.
@@ -14,6 +15,7 @@ use crate::text::{points, rounded};
 pub struct Row<'a> {
     pub work: StudentWork<'a>,
     pub grade: Grade,
+    pub attention: Vec<Attention>,
     /// Whether the work gave a total. If not, the grade is empty or was kept from the sheet.
     pub is_fully_graded: bool,
 }
@@ -21,8 +23,8 @@ pub struct Row<'a> {
 pub struct GradingPolicy<'a> {
     columns: &'a [Column<'a>],
     sheet: Option<&'a ChosenColumn<'a>>,
-    /// How many columns add to the total.
-    weighted_count: usize,
+    /// The indexes of the columns that add to the total.
+    weighted: Vec<usize>,
     weight_sum: f64,
     /// The factor that takes a total to the sheet's maximum.
     scale: f64,
@@ -35,8 +37,8 @@ impl<'a> GradingPolicy<'a> {
             Some(maximum) if weight_sum > 0.0 => maximum / weight_sum,
             _ => 1.0,
         };
-        let weighted_count = columns.iter().filter(|column| column.weight > 0.0).count();
-        Self { columns, sheet, weighted_count, weight_sum, scale }
+        let weighted = (0..columns.len()).filter(|&index| columns[index].weight > 0.0).collect();
+        Self { columns, sheet, weighted, weight_sum, scale }
     }
 
     pub fn max_total(&self) -> f64 {
@@ -53,7 +55,8 @@ impl<'a> GradingPolicy<'a> {
     pub fn grade<'w>(&self, work: StudentWork<'w>) -> Row<'w> {
         let earned = self.earned_total(&work);
         let kept = self.kept_cell(&work, earned);
-        let mut notes = notes::about(&work, self.columns.len());
+        let attention = attention::of_student(&work, self.columns);
+        let mut notes = notes::about(&work, &attention, self.columns);
         let mut total = earned.map(|earned| self.scaled(earned));
         if let Some(cell) = kept {
             total = number(cell).map(rounded);
@@ -64,21 +67,26 @@ impl<'a> GradingPolicy<'a> {
             id: work.id().map(String::from),
             total,
             max_total: self.max_total(),
-            suites: self.suite_grades(&work, work.doubt.is_none() && kept.is_none()),
+            suites: self.suite_grades(&work, kept.is_some()),
             kept: kept.map(String::from),
             late: work.counted.values().any(|result| result.attempt.late),
-            unlisted: matches!(work.roster_match, RosterMatch::Unlisted { .. }),
+            unlisted: matches!(work.roster_match, RosterMatch::Unlisted),
             notes,
         };
-        Row { work, grade, is_fully_graded: earned.is_some() }
+        Row { work, grade, attention, is_fully_graded: earned.is_some() }
     }
 
     /// The weighted sum of the scores, unless a suite that adds to it has none.
     fn earned_total(&self, work: &StudentWork) -> Option<f64> {
-        let weighted = work.counted.keys().filter(|&&index| self.columns[index].weight > 0.0);
-        if work.doubt.is_some() && weighted.clone().count() < self.weighted_count {
+        let is_empty = |index: &usize| {
+            !work.counted.contains_key(index) && work.withholds_zero(self.columns[*index].suite)
+        };
+        // Checked first, since a repository may have as many suites as files.
+        let has_doubts = work.concerns.iter().any(Concern::withholds_zero);
+        if has_doubts && self.weighted.iter().any(is_empty) {
             return None;
         }
+        let weighted = work.counted.keys().filter(|&&index| self.columns[index].weight > 0.0);
         weighted.map(|&index| self.weighted_score(work, index)).sum()
     }
 
@@ -101,11 +109,7 @@ impl<'a> GradingPolicy<'a> {
         if stays && !cell.is_empty() { Some(cell) } else { None }
     }
 
-    fn suite_grades(
-        &self,
-        work: &StudentWork,
-        missing_is_zero: bool,
-    ) -> BTreeMap<String, SuiteGrade> {
+    fn suite_grades(&self, work: &StudentWork, is_kept: bool) -> BTreeMap<String, SuiteGrade> {
         // A repository may have as many suites as files, and no file owes the others' suites.
         let owed: Vec<usize> = if work.is_person {
             (0..self.columns.len()).collect()
@@ -117,8 +121,8 @@ impl<'a> GradingPolicy<'a> {
             let column = &self.columns[index];
             let (score, weighted) = match work.counted.get(&index) {
                 Some(result) => (result.score, self.weighted_score(work, index)),
-                None if missing_is_zero => (Some(0.0), Some(0.0)),
-                None => (None, None),
+                None if is_kept || work.withholds_zero(column.suite) => (None, None),
+                None => (Some(0.0), Some(0.0)),
             };
             let grade = SuiteGrade {
                 score: score.map(rounded),

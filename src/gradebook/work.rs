@@ -1,9 +1,10 @@
 //! What each student handed in, and which attempt at each suite counts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::columns::Column;
-use crate::model::{Report, Site, SkipKind, Skipped, Student, SubmissionResult};
+use super::concern::{Cause, Concern, Effect};
+use crate::model::{Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict};
 
 /// Everything that bears on one student's grade.
 #[derive(Clone)]
@@ -15,18 +16,10 @@ pub struct StudentWork<'a> {
     /// The attempt that counts, by column.
     pub counted: BTreeMap<usize, &'a SubmissionResult>,
     pub skipped: Vec<&'a Skipped>,
-    pub(super) doubt: Option<Doubt>,
+    /// The roster's team whose work this is.
+    pub(super) team: Option<String>,
+    pub(super) concerns: Vec<Concern>,
     pub(super) roster_match: RosterMatch,
-}
-
-/// Why a suite without an attempt is left empty, rather than given zero.
-#[derive(Clone, Copy)]
-pub(super) enum Doubt {
-    PartialReport,
-    RefusedFile,
-    UnmatchedProgram,
-    AmbiguousOwner,
-    ForeignSheet,
 }
 
 #[derive(Clone)]
@@ -38,35 +31,83 @@ pub(super) enum RosterMatch {
         name: String,
         id: Option<String>,
     },
-    Unlisted {
-        reason: String,
-    },
+    Unlisted,
 }
 
 impl<'a> StudentWork<'a> {
     /// The work of somebody who, as far as `report` says, handed in nothing.
     pub(super) fn empty(report: &Report, student: Student) -> Self {
-        Self {
+        let mut work = Self {
             student,
             is_person: true,
             attempts: Vec::new(),
             counted: BTreeMap::new(),
             skipped: Vec::new(),
-            doubt: if report.is_partial() { Some(Doubt::PartialReport) } else { None },
+            team: None,
+            concerns: Vec::new(),
             roster_match: RosterMatch::NoRoster,
+        };
+        if report.is_partial() {
+            work.raise(Cause::PartialReport);
         }
+        work
     }
 
-    /// Adds a file that was not graded. The attempts must have been added first.
+    /// Records something that may make the grade wrong.
+    pub(super) fn raise(&mut self, cause: Cause) {
+        self.concerns.push(Concern::of(cause));
+    }
+
     fn add_skipped(&mut self, file: &'a Skipped) {
         self.skipped.push(file);
         match file.kind {
-            SkipKind::Refused => self.doubt = Some(Doubt::RefusedFile),
-            SkipKind::Unmatched if self.attempts.is_empty() => {
-                self.doubt = self.doubt.or(Some(Doubt::UnmatchedProgram));
-            }
-            _ => {}
+            SkipKind::Refused | SkipKind::Unmatched => self.raise(Cause::UngradedProgram(file)),
+            SkipKind::Ignored if file.unexplained => self.raise(Cause::UnexplainedFile(file)),
+            SkipKind::Ignored => {}
         }
+    }
+
+    /// Raises a concern for each attempt that counts but can add nothing to a total.
+    fn check_scores(&mut self, columns: &[Column]) {
+        for (index, result) in self.counted.clone() {
+            match result.score {
+                None if result.verdict != Verdict::Skipped => self.raise(Cause::JudgeError(result)),
+                Some(score)
+                    if score != 0.0 && result.max_score <= 0.0 && columns[index].weight > 0.0 =>
+                {
+                    self.raise(Cause::NoMaximum(result));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a suite that `concern` bears on has no attempt that counts.
+    pub(super) fn lacks_attempt(&self, concern: &Concern, columns: &[Column]) -> bool {
+        let mut columns = columns.iter().enumerate();
+        columns.any(|(index, column)| {
+            concern.bears_on(column.suite) && !self.counted.contains_key(&index)
+        })
+    }
+
+    /// Whether `suite` is left empty, rather than given zero, if it has no attempt.
+    pub(super) fn withholds_zero(&self, suite: &str) -> bool {
+        self.concerns.iter().any(|concern| concern.withholds_zero() && concern.bears_on(suite))
+    }
+
+    /// Whether they handed in anything that is, or may be, a program.
+    pub(super) fn has_work(&self) -> bool {
+        !self.attempts.is_empty() || self.skipped.iter().any(|file| !file.is_harmless())
+    }
+
+    pub(super) fn is_certainly_absent(&self) -> bool {
+        !self.handed_in() && self.concerns.is_empty()
+    }
+
+    /// A file by which to find this work.
+    pub(super) fn first_path(&self) -> Option<&'a str> {
+        let graded = self.attempts.first().map(|result| result.path.as_str());
+        graded.or(self.skipped.first().map(|file| file.path.as_str()))
     }
 
     pub fn handed_in(&self) -> bool {
@@ -109,22 +150,46 @@ pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork
     let empty = |student: &Student| StudentWork::empty(report, student.clone());
     let mut class = BTreeMap::new();
     for result in &report.results {
-        let work = class.entry(owner(result)).or_insert_with_key(empty);
-        work.is_person &= result.student.is_some() || result.author.is_some();
-        work.attempts.push(result);
+        for member in members(owner(result)) {
+            let work = class.entry(member).or_insert_with_key(empty);
+            work.is_person &= result.student.is_some() || result.author.is_some();
+            work.attempts.push(result);
+        }
     }
     for file in &report.skipped {
-        if let Some(student) = &file.student {
-            class.entry(student.clone()).or_insert_with_key(empty).add_skipped(file);
+        for member in file.student.iter().cloned().flat_map(members) {
+            class.entry(member).or_insert_with_key(empty).add_skipped(file);
         }
     }
     let positions = positions(columns);
     let mut class: Vec<StudentWork> = class.into_values().collect();
     for work in &mut class {
         work.counted = choose_attempts(&work.attempts, &positions);
+        work.check_scores(columns);
     }
     class.sort_by_cached_key(|work| work.student.name.to_lowercase());
     class
+}
+
+/// The paths of the files that nobody owns and that may be a program, but were not graded.
+pub fn ownerless_files(report: &Report) -> impl Iterator<Item = &str> {
+    let files = report.skipped.iter();
+    let files = files.filter(|file| file.student.is_none() && file.kind != SkipKind::Ignored);
+    files.map(|file| file.path.as_str())
+}
+
+/// The cause for doubt that the files at `paths` give, which have no owner, if there are any.
+pub fn ownerless_work<'a>(mut paths: impl Iterator<Item = &'a str>) -> Option<Cause<'a>> {
+    Some(Cause::OwnerlessWork { path: paths.next()?, others: paths.count() })
+}
+
+/// Raises `cause` for everyone who seems to have handed in nothing, unless they have a better clue.
+pub fn doubt_the_absent(class: &mut [StudentWork], cause: Cause) {
+    for work in class.iter_mut().filter(|work| !work.has_work()) {
+        if work.concerns.iter().all(|concern| concern.effect == Effect::LeftOut) {
+            work.raise(cause);
+        }
+    }
 }
 
 /// Everything in the report, as if one person had handed it in.
@@ -160,6 +225,13 @@ fn owner(result: &SubmissionResult) -> Student {
         Some(student) => student.clone(),
         None => named(result.author.as_ref().unwrap_or(&result.path).clone()),
     }
+}
+
+/// A student and the teammates that the download names, once each and each on their own.
+fn members(mut student: Student) -> BTreeSet<Student> {
+    let teammates = std::mem::take(&mut student.teammates);
+    let everyone = teammates.into_iter().chain([student]);
+    everyone.map(|member| Student { teammates: Vec::new(), ..member }).collect()
 }
 
 /// A student of whom only the name is known.

@@ -66,6 +66,35 @@ pub struct Grade {
     pub notes: Vec<String>,
 }
 
+/// Something that a person must look at before trusting the grades. It has a student or a path.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attention {
+    /// The `name` of the grade that it concerns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub student: Option<String>,
+    /// That grade's `id`, which tells namesakes apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The only suite that it concerns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    pub reason: String,
+    /// The one edit that settles it.
+    pub remedy: String,
+}
+
+impl Attention {
+    /// The reason, after the file that it is about.
+    pub fn problem(&self) -> String {
+        match &self.path {
+            Some(path) => format!("{path}: {}", self.reason),
+            None => self.reason.clone(),
+        }
+    }
+}
+
 /// One student's grade on one suite.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SuiteGrade {

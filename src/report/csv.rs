@@ -26,16 +26,22 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         cells
     });
     out.write_all(BYTE_ORDER_MARK)?;
-    write_rows(out, [header].into_iter().chain(rows))
+    write_rows(out, [header].into_iter().chain(rows), &[])
 }
 
+/// Writes cells that no spreadsheet evaluates, but for the lists in columns that only staff write.
 pub(super) fn write_rows<Cells: IntoIterator<Item: AsRef<str>>>(
     out: &mut dyn Write,
     rows: impl Iterator<Item = Cells>,
+    is_staff_column: &[bool],
 ) -> io::Result<()> {
     for row in rows {
         for (index, cell) in row.into_iter().enumerate() {
-            let cell = without_formula(cell.as_ref());
+            let cell = cell.as_ref();
+            // The site would import the apostrophe into a comment such as "- no tests".
+            let is_comment = is_staff_column.get(index) == Some(&true)
+                && cell.trim_start().starts_with(['-', '+']);
+            let cell = if is_comment { cell.into() } else { without_formula(cell) };
             out.write_all(if index > 0 { b"," } else { b"" })?;
             // Where Excel splits at semicolons or tabs, a formula could start after a bare one.
             if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
@@ -73,7 +79,8 @@ mod tests {
         class.results[0].attempt.late = true;
         let expected = "\u{feff}Student,ID,a,b,Total,Late,Notes,Sandbox\r\n\
             '=1+1,,0,33.33,33.33,late,,landlock\r\n\
-            김민수,,,0,,,a: no grade (judge error),landlock\r\n";
+            김민수,,,0,,,\"needs attention: class/김민수/a.c: judge error; \
+            fix the cause, which is no fault of the program, and run again\",landlock\r\n";
         assert_eq!(written(|out| write(out, &gradebook(&class))), expected);
     }
 

@@ -25,7 +25,12 @@ pub fn write_folder(folder: &Path, book: &Gradebook, show_secret: bool) -> Resul
     let mut taken = HashMap::new();
     let mut outcome = Ok(());
     for row in book.rows.iter().filter(|row| row.work.handed_in()) {
-        let path = folder.join(page_name(&row.work.student, &mut taken));
+        let mut student = row.work.student.clone();
+        if row.grade.unlisted {
+            // The site would hand the page to whoever has that id, who may be somebody else.
+            student.site = Site::Folder;
+        }
+        let path = folder.join(page_name(&student, &mut taken));
         let written = destination::replace(&path, |out| write_page(out, book, row, show_secret));
         outcome = outcome.and(written.map_err(Error::writing(&path)));
     }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::console::{emit, escape_commands};
 use super::markdown::{self, capitalised, escape};
-use super::{Style, evidence, figures};
+use super::{Style, attention, evidence, figures};
 use crate::gradebook::Gradebook;
 use crate::model::{Error, Report, Result, SkipKind, SubmissionResult, Verdict};
 use crate::text::{counted, file_name, points, printable, printable_line};
@@ -171,7 +171,7 @@ fn summary(book: &Gradebook, room: usize) -> String {
     let refused: Vec<_> =
         report.skipped.iter().filter(|file| file.kind == SkipKind::Refused).collect();
     let outcome = match (failures.len(), refused.len()) {
-        (0, 0) if report.complete => "all as expected".to_owned(),
+        (0, 0) if report.complete && book.attention.is_empty() => "all as expected".to_owned(),
         (failed, 0) => format!("{failed} failed"),
         (failed, refused) => format!("{failed} failed, {refused} refused"),
     };
@@ -181,6 +181,13 @@ fn summary(book: &Gradebook, room: usize) -> String {
         capitalised(&figures::sandbox(report.sandbox)),
         figures::partiality(report).unwrap_or_default(),
     )];
+    if !book.attention.is_empty() {
+        blocks.push(format!("**{}**\n\n", attention::heading(book)));
+        blocks.extend(attention::items(book).iter().take(MAX_EXPLAINED).map(|item| {
+            format!("- {}; {}\n", escape(&item.headline(MAX_EXPLAINED)), escape(&item.remedy))
+        }));
+        blocks.push("\n".into());
+    }
     let passed = report.results.iter().filter(|result| result.is_as_expected());
     let is_short = report.results.len() <= MAX_EXPLAINED;
     let rows: Vec<_> = failures.iter().copied().chain(passed.filter(|_| is_short)).collect();

@@ -1,5 +1,6 @@
 //! Gradescope's `results.json`: a scored test for each suite, and an unscored one for each case.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -55,7 +56,10 @@ impl GradescopeTest {
 /// Says so when the report holds more than the one submission that Gradescope sends.
 pub fn caveat(book: &Gradebook) -> Option<String> {
     let candidates = book.rows.iter().flat_map(|row| row.work.counted.values());
-    let candidates = candidates.filter(|result| !result.samples_only).count();
+    let candidates = candidates.filter(|result| !result.samples_only);
+    // Teammates share their results.
+    let candidates: HashSet<_> = candidates.map(|result| (&result.path, &result.suite)).collect();
+    let candidates = candidates.len();
     let used = book.as_one_student().work.counted;
     let used = used.values().filter(|result| !result.samples_only).count();
     if candidates <= used {

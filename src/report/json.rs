@@ -6,18 +6,19 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::gradebook::Gradebook;
-use crate::model::{Grade, Report};
+use crate::model::{Attention, Grade, Report};
 
-/// Writes the report, with its grades as the last field.
+/// Writes the report, followed by its grades and what needs attention.
 pub fn write_report(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     #[derive(Serialize)]
     struct GradedReport<'a> {
         #[serde(flatten)]
         report: &'a Report,
         grades: Vec<&'a Grade>,
+        attention: &'a [Attention],
     }
     let grades = book.rows.iter().map(|row| &row.grade).collect();
-    write(out, &GradedReport { report: book.report, grades })
+    write(out, &GradedReport { report: book.report, grades, attention: &book.attention })
 }
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Everything that people and other tools read. Each format renders a `Gradebook` or its `Report`,
 //! and works out no grade of its own.
 
+mod attention;
 mod console;
 pub mod csv;
 mod destination;

@@ -25,5 +25,5 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, column: &ChosenColumn) -> io
     if sheet.header.get(0) != "LastName" {
         out.write_all(csv::BYTE_ORDER_MARK)?;
     }
-    csv::write_rows(out, records.into_iter())
+    csv::write_rows(out, records.into_iter(), &sheet.is_staff_column)
 }

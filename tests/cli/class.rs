@@ -189,15 +189,13 @@ fn a_canvas_download_fills_its_column_and_other_rosters_add_the_absent() {
         "list.txt",
         format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
-    let listed = run(&["list.txt"]).exits(1).says("kimminsu (11) matches nobody");
+    let listed = run(&["list.txt"]).exits(1).says("double.sh: matches nobody");
     let summary = |row: &BTreeMap<String, String>| {
-        ["Student", "Total", "Late", "Notes"].map(|c| &*row[c]).join("|")
+        let note = row["Notes"].split(':').next().unwrap();
+        [&row["Student"], &row["Total"], &row["Late"], note].join("|")
     };
-    let expected = [
-        "Ana Souza|100|late|",
-        "Jo March|0||no submission",
-        "kimminsu|50||matches nobody on the roster",
-    ];
+    let expected =
+        ["Ana Souza|100|late|", "Jo March|||needs attention", "kimminsu|50||needs attention"];
     assert_eq!(rows(&listed.stdout).iter().map(summary).collect::<Vec<_>>(), expected);
 }
 

@@ -19,7 +19,7 @@ Participant 4,Dan,,,20,-\nParticipant 5,Eve,,,20,-\nParticipant 6,Fay,,EX,20,-
 Participant 7,Gus,,17.00,20,-\nParticipant 8,Ida,,12,20,-\n";
 
 /// Ann has a better attempt that is superseded, Bob and Ida a judge error, Cat a refused file and
-/// Dan a missing suite. Zed is on no roster.
+/// Dan a missing suite. Zed is on no roster, so his work might be that of Eve or Gus.
 fn awkward_class() -> Project {
     let project = Project::new();
     project.doubling_suite("a", 3).doubling_suite("b", 3).write("grader.toml", SETTINGS);
@@ -121,7 +121,7 @@ fn every_report_shows_the_grades_of_the_json() {
     let grades = agreed_grades(&project, "list.csv");
     assert_eq!(
         totals(&grades),
-        "Ann 53.33, Bob -, Cat -, Dan 10, Eve 0, Fay 30, Gus 0, Ida -, Zed 70"
+        "Ann 53.33, Bob -, Cat -, Dan 10, Eve -, Fay 30, Gus -, Ida -, Zed 70"
     );
     let dan = json!({"name": "Dan", "total": 10, "max_total": 100, "suites": {
         "a": {"score": 33.33, "max_score": 100, "weighted": 10, "weight": 30},
@@ -143,10 +143,10 @@ fn a_sheets_maximum_and_kept_cells_reach_every_report() {
     let grades = agreed_grades(&project, "worksheet.csv");
     assert_eq!(
         totals(&grades),
-        "Ann 10.67, Bob -, Cat -, Dan 2, Eve 0, Fay EX, Gus 17, Ida 12, Zed 14"
+        "Ann 10.67, Bob -, Cat -, Dan 2, Eve -, Fay EX, Gus 17, Ida 12, Zed 14"
     );
     let cells: Vec<_> = csv_rows(&project).iter().map(|row| row["Grade"].clone()).collect();
-    assert_eq!(cells, ["10.67", "", "", "2", "0", "EX", "17.00", "12"]);
+    assert_eq!(cells, ["10.67", "", "", "2", "", "EX", "17.00", "12"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod layouts;
 mod merge;
 mod packages;
 mod page;
+mod people;
 mod pipelines;
 mod primers;
 mod programs;

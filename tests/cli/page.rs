@@ -52,9 +52,11 @@ fn the_page_sorts_searches_groups_and_keeps_markup_as_text() {
         .write("class/<img src=x>/double.sh", &wrong)
         .write("class/Bo/double.sh", &wrong)
         .write("class/Bo/<svg>.pdf", "");
+    project.write("class/Bo/<b>.zip", "not a zip");
     project.grader(&["run", "class", "--html", "page.html"]).exits(1);
     let expected = json!({
         "heading": ["<svg>"],
+        "attention": ["Bo:"],
         "bars": [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1],
         "hardest": ["double 23 of 4", "double 12 of 4"],
         "bestFirst": ["김민수", "Edward", "<img src=x>", "Bo"],
@@ -64,7 +66,7 @@ fn the_page_sorts_searches_groups_and_keeps_markup_as_text() {
         "source": [wrong],
         "limits": ["Time (limit 2 s)", "Memory (limit 256 MiB)"],
         "sameOutput": ["<img src=x>", "Bo"],
-        "notGraded": ["class/Bo/<svg>.pdf"],
+        "notGraded": ["class/Bo/<b>.zip", "class/Bo/<svg>.pdf"],
         "injected": 0,
     });
     assert_eq!(use_page(&project, "page.html"), expected);

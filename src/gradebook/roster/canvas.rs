@@ -2,6 +2,7 @@
 
 use super::contents::{GradeColumn, ParsedRoster, Person, SiteSheet};
 use super::sheet::{self, Sheet, SheetRow, key};
+use super::team_index;
 use crate::model::{Error, Result, Site};
 use crate::text;
 
@@ -37,7 +38,7 @@ fn is_points_possible(row: &SheetRow) -> bool {
 
 /// The assignment's title: `Homework 1` in `Homework 1 (4711)`.
 fn title_of(heading: &str) -> Option<&str> {
-    let (title, id) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
+    let (title, id) = heading.trim().strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
     let is_number = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit());
     if is_number { Some(title.trim()) } else { None }
 }
@@ -73,15 +74,25 @@ fn content(
         grade_columns.filter(|candidate| key(&candidate.maximum) != "readonly").collect();
 
     let id_columns = ["id", "sisuserid", "sisloginid"].map(|heading| header.find(&[heading]));
+    let team = team_index::column(header);
     let people = rows.iter().map(|row| Person {
         name: (0..id).map(|column| row.get(column)).collect::<Vec<_>>().join(", "),
         ids: id_columns.iter().flatten().map(|&column| row.get(column).to_owned()).collect(),
+        is_named: true,
+        team: team_index::in_row(row, team),
         line: row.line,
+        ..Person::default()
     });
     let people = people.collect();
     let mut header = header.clone();
     header.respell(&HEADINGS);
-    Ok((people, Some(SiteSheet { site: Site::Canvas, header, preamble, rows, grade_columns })))
+    // The rest are the teacher's notes and grades.
+    let is_staff = |(column, heading): (usize, &String)| {
+        !HEADINGS.contains(&heading.as_str()) && Some(column) != team
+    };
+    let is_staff_column = header.cells.iter().enumerate().map(is_staff).collect();
+    let site = Site::Canvas;
+    Ok((people, Some(SiteSheet { site, header, preamble, rows, grade_columns, is_staff_column })))
 }
 
 /// The assignment called `wanted`, with or without its number; or else the only one.

@@ -3,10 +3,16 @@
 use super::sheet::SheetRow;
 use crate::model::{Result, Site};
 
+#[derive(Default)]
 pub struct Person {
     pub name: String,
+    /// Whether `name` is known to be a name, rather than an id that stands in for one.
+    pub is_named: bool,
     /// The site's own id first, then student numbers, user names and addresses.
     pub ids: Vec<String>,
+    pub team: Option<String>,
+    /// The cells of which one may be a team, in a sheet whose headings are in another language.
+    pub possible_teams: Vec<String>,
     pub line: usize,
 }
 
@@ -19,6 +25,8 @@ pub struct SiteSheet {
     /// A row for each person.
     pub rows: Vec<SheetRow>,
     pub grade_columns: Vec<GradeColumn>,
+    /// For each column, whether only staff can write in it.
+    pub is_staff_column: Vec<bool>,
 }
 
 /// A column that takes grades.

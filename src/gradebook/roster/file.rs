@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::contents::{Person, SiteSheet};
-use super::{canvas, list, moodle, sheet};
+use super::contents::{ParsedRoster, Person, SiteSheet};
+use super::sheet::{self, Sheet};
+use super::{canvas, list, moodle, workbook};
 use crate::model::{Error, Result, Site};
 
 pub struct Roster {
@@ -29,18 +30,29 @@ impl<'a> ChosenColumn<'a> {
     }
 }
 
+/// What the first kind of roster that recognises any of `sheets` makes of the widest.
+fn best_reading(sheets: &[Sheet]) -> Option<ParsedRoster> {
+    [canvas::read, moodle::read, list::read].into_iter().find_map(|read| {
+        let readings = sheets.iter().filter_map(read);
+        readings.max_by_key(|reading| (reading.header_width, reading.content.is_ok()))
+    })
+}
+
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &sheet::read_text(path)?).map_err(|error| error.in_file(path))
+        Self::parse(path, &sheet::read_bytes(path)?).map_err(|error| error.in_file(path))
     }
 
-    pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
-        let sheets: Vec<_> = sheet::readings(text).collect();
-        let kinds = [canvas::read, moodle::read, list::read];
-        let reading = kinds.into_iter().find_map(|read| {
-            let readings = sheets.iter().filter_map(read);
-            readings.max_by_key(|reading| (reading.header_width, reading.content.is_ok()))
-        });
+    pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (reading, sheets) = if workbook::is_workbook(bytes) {
+            let mut sheets = workbook::read(bytes)?;
+            let reading = sheets.chunks(1).find_map(best_reading);
+            sheets.truncate(1);
+            (reading, sheets)
+        } else {
+            let sheets = sheet::readings(&sheet::decode(bytes)?)?;
+            (best_reading(&sheets), sheets)
+        };
         let (people, site_sheet) = match reading {
             Some(reading) => reading.content?,
             None => (list::read_bare(&sheets)?, None),

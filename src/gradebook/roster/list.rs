@@ -2,9 +2,10 @@
 
 use super::contents::{ParsedRoster, Person};
 use super::sheet::{self, Sheet, SheetRow};
+use super::team_index;
 use crate::model::{Error, Result};
 
-/// Headings in `key` site_sheet, the most telling first.
+/// Headings in `key` form, the most telling first.
 const NAME: &[&str] =
     &["fullname", "studentname", "name", "student", "이름", "성명", "학생명", "학생"];
 const FAMILY_NAME: &[&str] = &["lastname", "surname", "familyname", "성"];
@@ -36,6 +37,7 @@ const ID: &[&str] = &[
 struct PersonColumns {
     name: Vec<usize>,
     ids: Vec<usize>,
+    team: Option<usize>,
 }
 
 impl PersonColumns {
@@ -48,15 +50,17 @@ impl PersonColumns {
         if name.is_empty() && ids.is_empty() {
             return None;
         }
-        Some(Self { name, ids })
+        Some(Self { name, ids, team: team_index::column(header) })
     }
 
     fn person(&self, row: &SheetRow) -> Option<Person> {
         let cells = |columns: &[usize]| columns.iter().map(|&c| row.get(c).to_owned()).collect();
         let (name, ids): (Vec<String>, Vec<String>) = (cells(&self.name), cells(&self.ids));
         let name = name.join(" ").trim().to_owned();
+        let is_named = !name.is_empty();
         let name = [&name].into_iter().chain(&ids).find(|cell| !cell.is_empty())?.clone();
-        Some(Person { name, ids, line: row.line })
+        let team = team_index::in_row(row, self.team);
+        Some(Person { name, is_named, ids, team, line: row.line, ..Person::default() })
     }
 }
 
@@ -86,6 +90,6 @@ pub fn read_bare(readings: &[Sheet]) -> Result<Vec<Person>> {
     }
     let rows = readings.iter().take(1).flat_map(|sheet| &sheet.records);
     Ok(rows
-        .map(|row| Person { name: row.get(0).into(), ids: Vec::new(), line: row.line })
+        .map(|row| Person { name: row.get(0).into(), line: row.line, ..Person::default() })
         .collect())
 }

@@ -5,6 +5,7 @@
 
 use super::contents::{GradeColumn, ParsedRoster, Person, SiteSheet};
 use super::sheet::{self, Sheet, SheetRow, key};
+use super::team_index;
 use crate::model::{Error, Result, Site};
 
 const REQUIRED: [&str; 3] = ["Identifier", "Grade", "Last modified (grade)"];
@@ -56,6 +57,18 @@ fn grade_by_shape(header: &SheetRow, rows: &[SheetRow]) -> Option<usize> {
     })
 }
 
+/// Marks the feedback, which follows the last date. A student's online text comes before that.
+fn staff_columns(header: &SheetRow, grade: usize) -> Vec<bool> {
+    let by_shape = || header.cells.iter().rposition(|heading| ends_in_brackets(heading));
+    let last_date = header.find(&["lastmodifiedgrade"]).or_else(by_shape).filter(|&at| at > grade);
+    let is_staff = |(column, heading): (usize, &String)| match key(heading).as_str() {
+        "feedbackcomments" => true,
+        "onlinetext" | "fullname" | "group" => false,
+        _ => last_date.is_some_and(|last_date| column > last_date),
+    };
+    header.cells.iter().enumerate().map(is_staff).collect()
+}
+
 fn content(
     header: &SheetRow,
     rows: &[SheetRow],
@@ -81,6 +94,10 @@ fn content(
     let name_by_shape = if !is_english && grade > 2 { Some(1) } else { None };
     let name = header.find(&["fullname"]).or(name_by_shape);
     let numbers = [header.find(&["idnumber"]), header.find(&["username"])];
+    let team = team_index::column(header);
+    // The group comes after the status, and is last before the grade but for a marker.
+    let before_grade = grade.saturating_sub(2).max(2)..grade;
+    let team_by_shape = if team.is_none() && !is_english { before_grade } else { 0..0 };
 
     let person = |row: &SheetRow| {
         let cell = row.get(identifier);
@@ -91,16 +108,27 @@ fn content(
         let addresses = (0..grade).map(|column| row.get(column)).filter(|cell| cell.contains('@'));
         let others = numbers.iter().flatten().map(|&column| row.get(column)).chain(addresses);
         let ids = [id].into_iter().chain(others).map(str::to_owned).collect();
-        Ok(Person { name: name.map_or(cell, |column| row.get(column)).into(), ids, line: row.line })
+        let possible_teams =
+            team_by_shape.clone().map(|column| team_index::in_row(row, Some(column)));
+        Ok(Person {
+            name: name.map_or(cell, |column| row.get(column)).into(),
+            is_named: name.is_some(),
+            ids,
+            team: team_index::in_row(row, team),
+            possible_teams: possible_teams.flatten().collect(),
+            line: row.line,
+        })
     };
     let people = rows.iter().map(person).collect::<Result<_>>()?;
-    let maximum = maximum.map_or("", |column| rows[0].get(column)).to_owned();
+    let stated = |column| rows.iter().map(|row| row.get(column)).find(|cell| !cell.is_empty());
+    let maximum = maximum.and_then(stated).unwrap_or_default().to_owned();
     let grade_columns =
         vec![GradeColumn { column: grade, title: header.get(grade).into(), maximum }];
     let mut header = header.clone();
     header.respell(&REQUIRED);
     let site_sheet = SiteSheet {
         site: Site::Moodle,
+        is_staff_column: staff_columns(&header, grade),
         header,
         preamble: Vec::new(),
         rows: rows.into(),

@@ -9,8 +9,11 @@ use crate::model::{ByteSize, Error, Result};
 use crate::text;
 
 const MAX_SIZE: ByteSize = ByteSize::mib(32);
+const SEPARATORS: &[u8] = b",;|\t";
+/// Enough for 10,000 students in a gradebook of 200 assignments.
+const MAX_CELLS: usize = 2_500_000;
 /// How far down a header is looked for, under titles and notes.
-const MAX_TITLE_ROWS: usize = 30;
+pub const MAX_TITLE_ROWS: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct SheetRow {
@@ -21,6 +24,28 @@ pub struct SheetRow {
 /// The rows that are not blank.
 pub struct Sheet {
     pub records: Vec<SheetRow>,
+}
+
+/// How much has been read, since a small file can stand for a sheet that fills the memory.
+#[derive(Default)]
+pub struct SheetSize {
+    cells: usize,
+    bytes: usize,
+}
+
+impl SheetSize {
+    pub fn add(&mut self, cells: usize, bytes: usize) -> Result<()> {
+        self.cells += cells;
+        self.bytes += bytes;
+        if self.cells > MAX_CELLS || self.bytes as u64 > 2 * MAX_SIZE.0 {
+            let cause = format!(
+                "a roster holds at most {MAX_CELLS} cells and {} of text",
+                ByteSize(2 * MAX_SIZE.0)
+            );
+            return Err(Error::input(cause).with_remedy("remove the columns that it does not need"));
+        }
+        Ok(())
+    }
 }
 
 impl SheetRow {
@@ -62,7 +87,7 @@ pub fn key(text: &str) -> String {
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read =
         std::fs::File::open(path).and_then(|f| f.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes));
@@ -70,42 +95,54 @@ pub fn read_text(path: &Path) -> Result<String> {
     if bytes.len() as u64 > MAX_SIZE.0 {
         return Err(Error::input(format!("a roster is at most {MAX_SIZE}")).in_file(path));
     }
-    let text = text::decode(&bytes);
-    if bytes.starts_with(b"PK\x03\x04")
-        || bytes.starts_with(b"\xD0\xCF\x11\xE0")
-        || text.contains('\0')
-    {
-        let error = Error::input("this is a workbook or another binary file").in_file(path);
-        return Err(error.with_remedy("save the roster as CSV"));
+    Ok(bytes)
+}
+
+/// A text file's content, with every kind of line ending made a line feed.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let text = text::decode(bytes);
+    if bytes.starts_with(b"\xD0\xCF\x11\xE0") || text.contains('\0') {
+        let error = Error::input("this is an old or encrypted workbook, or another binary file");
+        return Err(error.with_remedy("save the roster as .xlsx or CSV"));
     }
     // Old tools end a file with Ctrl-Z.
     Ok(text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The text read with each separator that it could be using.
-pub fn readings(text: &str) -> impl Iterator<Item = Sheet> {
+pub fn readings(text: &str) -> Result<Vec<Sheet>> {
     // Tab is always tried: in a text without any, it reads each line as one cell.
-    let separators = [b',', b';', b'|', b'\t'].into_iter();
-    separators.filter(|&s| s == b'\t' || text.as_bytes().contains(&s)).map(|s| parse(text, s))
+    let separators = SEPARATORS.iter().copied();
+    separators
+        .filter(|&s| s == b'\t' || text.as_bytes().contains(&s))
+        .map(|s| parse(text, s))
+        .collect()
 }
 
-fn parse(text: &str, separator: u8) -> Sheet {
+fn parse(text: &str, separator: u8) -> Result<Sheet> {
     let text = without_space_before_quotes(text, separator as char);
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(separator).has_headers(false).flexible(true);
-    let mut records = Vec::new();
-    for record in reader.from_reader(text.as_bytes()).records().flatten() {
+    let mut reader = reader.from_reader(text.as_bytes());
+    let (mut records, mut size) = (Vec::new(), SheetSize::default());
+    let mut record = csv::StringRecord::new();
+    while reader.read_record(&mut record).unwrap_or(false) {
+        // A row of commas is blank even when it is read with another separator, and so is a rule.
+        if !record.as_slice().contains(char::is_alphanumeric) {
+            continue;
+        }
         // The position is where reading began, which is before any empty lines.
         let (line, start) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
         let blanks = text.as_bytes()[start as usize..].iter().take_while(|&&byte| byte == b'\n');
         let line = line as usize + blanks.count();
+        size.add(record.len(), record.as_slice().len())?;
         let record = SheetRow { line, cells: record.iter().map(str::to_owned).collect() };
         let is_excel_hint = line == 1 && record.get(0).to_lowercase().starts_with("sep=");
-        if record.width() > 0 && !is_excel_hint {
+        if !is_excel_hint {
             records.push(record);
         }
     }
-    Sheet { records }
+    Ok(Sheet { records })
 }
 
 /// People type `a, "b, c"`, where CSV wants the quote straight after the separator.
@@ -139,9 +176,12 @@ pub fn check_shape(header: &SheetRow, rows: &[SheetRow]) -> Result<()> {
     }
 }
 
-/// Reads `100`, `100.00`, `100,00`, `1,000.00` and `1.000,00`, but not the ambiguous `1,000`.
+/// Reads `100`, `100.00`, `100,00`, `1,000.00`, `1.000,00` and `1E2`, but not the ambiguous `1,000`.
 pub fn number(cell: &str) -> Option<f64> {
-    let cell: String = cell.chars().filter(|c| !c.is_whitespace() && *c != '\'').collect();
+    let cell: String = cell.nfkc().filter(|c| !c.is_whitespace() && *c != '\'').collect();
+    if cell.starts_with(|c: char| c.is_ascii_digit()) && cell.contains(['e', 'E']) {
+        return cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    }
     if cell.is_empty() || !cell.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',') {
         return None;
     }

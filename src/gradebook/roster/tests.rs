@@ -23,11 +23,11 @@ Lee, Jiwoo;12;jiwoo;A;3,00;EX;60
 ";
 
 fn roster(text: &str) -> Roster {
-    Roster::parse("roster.csv".as_ref(), text).unwrap()
+    Roster::parse("roster.csv".as_ref(), text.as_bytes()).unwrap()
 }
 
 fn refusal(text: &str) -> String {
-    Roster::parse("roster.csv".as_ref(), text).err().unwrap().to_string()
+    Roster::parse("roster.csv".as_ref(), text.as_bytes()).err().unwrap().to_string()
 }
 
 fn class(site: Site, students: &[(&str, &str, Option<f64>)]) -> Report {
@@ -48,14 +48,14 @@ fn filled(text: &str, class: &Report, column: Option<&str>) -> Result<String> {
     Ok(written(|out| site_sheet::write(out, &book, column)).replace("\r\n", "\n"))
 }
 
-/// Each row's name and total, and the warnings.
+/// Each row's name and total, and the reasons for attention.
 fn enrolled(text: &str, class: &Report) -> (Vec<String>, Vec<String>) {
     let roster = roster(text);
     let book = Gradebook::new(class, Some(&roster), None);
     let grades = book.rows.iter().map(|row| &row.grade);
     let lines =
         grades.map(|grade| format!("{} {}", grade.name, grade.total.map_or("-".into(), points)));
-    (lines.collect(), book.warnings)
+    (lines.collect(), book.attention.iter().map(|entry| entry.reason.clone()).collect())
 }
 
 #[test]
@@ -123,22 +123,27 @@ fn folders_match_by_id_address_or_name_in_either_order() {
         "Student ID, Name, Email\n123456, \"Kim, Minsu\", km@x.edu\n777777,Lee Jiwoo,lj@x.edu
 888888,박서준,ps@x.edu\n999999,Jo March,jm@x.edu\n555555,No One,no@x.edu";
     let folders = ["0123456", "jiwoo_lee", "hw1-박서준", "jm", "stranger"];
-    let (rows, warnings) =
+    let (rows, reasons) =
         enrolled(list, &class(Site::Folder, &folders.map(|f| (f, "", Some(1.0)))));
     assert_eq!(
         rows,
-        ["Kim, Minsu 1", "Lee Jiwoo 1", "박서준 1", "Jo March 1", "No One 0", "stranger 1"]
+        ["Kim, Minsu 1", "Lee Jiwoo 1", "박서준 1", "Jo March 1", "No One -", "stranger 1"]
     );
-    assert_eq!(warnings[0], "stranger matches nobody on the roster");
-    assert_eq!(warnings[1], "1 student on the roster handed in nothing: No One (555555)");
+    assert_eq!(
+        reasons,
+        ["has no known owner, so it may hold their work", "matches nobody on the roster"]
+    );
 }
 
 #[test]
 fn namesakes_get_no_grade_rather_than_each_others() {
     let class = class(Site::Folder, &[("김민수", "", Some(80.0))]);
-    let (rows, warnings) = enrolled("학번,이름\n1001,김민수\n\n1002,김민수\n", &class);
+    let (rows, reasons) = enrolled("학번,이름\n1001,김민수\n\n1002,김민수\n", &class);
     assert_eq!(rows, ["김민수 -", "김민수 -", "김민수 80"]);
-    assert_eq!(warnings, ["김민수 matches several people on the roster (lines 2, 4)"]);
+    assert_eq!(
+        reasons[2],
+        "matches several people on the roster: 김민수 (line 2), 김민수 (line 4)"
+    );
 }
 
 #[test]
@@ -152,6 +157,28 @@ fn a_single_column_needs_no_header_and_may_hold_commas_under_one() {
     let class = class(Site::Folder, &[("Ann Lee", "", Some(80.0))]);
     assert_eq!(enrolled("Ann Lee\nBo\n", &class).0, ["Ann Lee 80", "Bo 0"]);
     assert_eq!(enrolled("Name\nLee, Ann\n", &class).0, ["Lee, Ann 80"]);
+}
+
+#[test]
+fn a_maximum_and_a_team_may_be_spelled_in_several_ways() {
+    for maximum in ["2.0E+01", "２０.００", ""] {
+        let roster = roster(&WORKSHEET.replacen("20.00", maximum, 1));
+        assert_eq!(roster.choose_column(None).unwrap().unwrap().maximum, Some(20.0));
+    }
+    let class = class(Site::Folder, &[("Ann", "", Some(80.0))]);
+    let list = "Name,Team\n---,---\nAnn,Team 1.1\nBo,team1-1.\nCy,Team 11\n";
+    assert_eq!(enrolled(list, &class).0, ["Ann 80", "Bo 80", "Cy 0"]);
+}
+
+#[test]
+fn a_user_name_and_a_full_name_must_agree() {
+    let list = "Name,Username\nAnn Lee,alee\nBo Kim,bkim\n";
+    let rows = |name, id| enrolled(list, &class(Site::Blackboard, &[(name, id, Some(80.0))])).0;
+    for (name, id) in [("Ann M. Lee", "alee"), ("alee@x.edu", "alee@x.edu"), ("Lee Ann", "7")] {
+        assert_eq!(rows(name, id), ["Ann Lee 80", "Bo Kim 0"]);
+    }
+    assert_eq!(rows("Bo Kim", "alee"), ["Ann Lee -", "Bo Kim -", "Bo Kim 80"]);
+    assert_eq!(rows("alee_jr2", "alee_jr2"), ["Ann Lee -", "Bo Kim 0", "alee_jr2 80"]);
 }
 
 #[test]

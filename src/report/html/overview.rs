@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::insights::{self, Cluster, HardCase};
 use crate::gradebook::Gradebook;
 use crate::model::{SandboxLevel, SkipKind, SubmissionResult, Verdict};
+use crate::report::attention::{self, AttentionItem};
 use crate::report::figures;
 use crate::text::printable_line;
 
@@ -16,6 +17,8 @@ pub struct Overview {
     sandbox: String,
     contained: bool,
     partiality: Option<String>,
+    attention_heading: String,
+    attention: Vec<AttentionItem>,
     is_class: bool,
     max_total: f64,
     meanings: BTreeMap<Verdict, &'static str>,
@@ -129,6 +132,8 @@ pub fn of(book: &Gradebook) -> Overview {
         sandbox: figures::sandbox(report.sandbox),
         contained: report.sandbox != SandboxLevel::None,
         partiality: figures::partiality(report),
+        attention_heading: attention::heading(book),
+        attention: attention::items(book),
         is_class: book.is_class(),
         max_total: book.max_total,
         meanings: Verdict::ALL.into_iter().map(|verdict| (verdict, verdict.meaning())).collect(),

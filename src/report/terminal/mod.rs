@@ -7,7 +7,7 @@ mod tests;
 
 use std::io::{self, Write};
 
-use super::{Cell, Style, Table, Tone, evidence, figures};
+use super::{Cell, Style, Table, Tone, attention, evidence, figures};
 use crate::gradebook::Gradebook;
 use crate::model::{Report, SandboxLevel, SkipKind, SubmissionResult, Verdict};
 use crate::text::{counted, printable_line};
@@ -21,7 +21,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook, options: TerminalOptions) ->
     if let Some(table) = summary::table(book, options) {
         writeln!(out, "{}", table.render(options.style))?;
     }
-    out.write_all(closing(book.report, options).as_bytes())
+    out.write_all(closing(book, options).as_bytes())
 }
 
 fn write_submissions(
@@ -115,9 +115,9 @@ fn notes(result: &SubmissionResult, options: TerminalOptions) -> String {
     lines.map(|line| format!("{INDENT}{}\n", options.style.paint(Tone::Faint, &line))).collect()
 }
 
-/// What was not graded, the counts and the sandbox level.
-pub fn closing(report: &Report, options: TerminalOptions) -> String {
-    let style = options.style;
+/// What was not graded, the counts and the sandbox level, and last what needs attention.
+pub fn closing(book: &Gradebook, options: TerminalOptions) -> String {
+    let (report, style) = (book.report, options.style);
     let mut text = skipped(report, options);
     let counts = figures::tally(report.results.iter().map(|result| result.verdict)).into_iter();
     let counts = counts.map(|(verdict, n)| style.paint(verdict.into(), &format!("{n} {verdict}")));
@@ -145,6 +145,22 @@ pub fn closing(report: &Report, options: TerminalOptions) -> String {
     text += &format!("; {}\n", style.paint(tone, &figures::sandbox(report.sandbox)));
     if let Some(why) = figures::partiality(report) {
         text += &(style.paint(Tone::Caution, &why) + "\n");
+    }
+    text + &attention_list(book, options)
+}
+
+fn attention_list(book: &Gradebook, options: TerminalOptions) -> String {
+    let (items, style, most) = (attention::items(book), options.style, options.max_attention());
+    if items.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n{}\n", style.paint(Tone::Caution, &attention::heading(book)));
+    for item in items.iter().take(most) {
+        let remedy = style.paint(Tone::Faint, &format!("fix: {}", item.remedy));
+        text += &format!("  - {}\n    {remedy}\n", item.headline(most));
+    }
+    if items.len() > most {
+        text += &format!("  and {} more; --verbose shows everything\n", items.len() - most);
     }
     text
 }

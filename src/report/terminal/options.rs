@@ -20,6 +20,11 @@ impl TerminalOptions {
         self.limit(20, 10)
     }
 
+    /// How many causes the attention list may have, and how many students each may name.
+    pub(super) fn max_attention(self) -> usize {
+        self.limit(30, 30)
+    }
+
     fn limit(self, on_terminal: usize, in_log: usize) -> usize {
         match self.style.columns {
             _ if self.verbose => usize::MAX,

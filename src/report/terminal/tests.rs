@@ -38,6 +38,10 @@ fn a_small_class_shows_failures_and_an_aligned_table() {
     refused class/Bo/all.zip: refused
     Not graded: 1 unmatched file; --list-skipped names them
     2 submissions: 1 AC, 1 WA (1 borderline); sandbox: landlock
+
+    Needs attention (1 student got no grade)
+      - Bo: class/Bo/all.zip: refused
+        fix: replace it with a program named for its suite, or remove it
     ");
     let listed = shown(&class, TerminalOptions { list_skipped: true, ..LOG });
     assert!(listed.contains("unmatched class/Ann/notes.c"), "{listed}");

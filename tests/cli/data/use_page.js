@@ -24,6 +24,7 @@
   /** @type {Record<string, unknown>} */
   const seen = {
     heading: texts("h1"),
+    attention: texts("header + .attention b"),
     bars: all(".histogram li").map((bar) => Number(bar.firstChild?.textContent)),
   };
   seen.hardest = texts(".brief tr");

@@ -8,6 +8,8 @@ interface Overview {
   sandbox: string;
   contained: boolean;
   partiality: string | null;
+  attention_heading: string;
+  attention: { students: string[]; problem: string; remedy: string }[];
   is_class: boolean;
   max_total: number;
   meanings: Record<Verdict, string>;

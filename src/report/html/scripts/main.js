@@ -29,6 +29,18 @@ function headerView() {
   );
 }
 
+function attentionView() {
+  const items = report.attention.map(({ students, problem, remedy }) =>
+    element(
+      "li",
+      element("p", students.length > 0 && element("b", `${students.join("; ")}: `), problem),
+      element("p.faint", `Fix: ${remedy}`),
+    ),
+  );
+  const list = withAttributes(element("ul", items), { tabindex: "0" });
+  return element("section.card.attention", element("h2", report.attention_heading), list);
+}
+
 function tilesView() {
   const scale = report.is_class ? report.max_total / 100 : 1;
   const outOf = report.is_class ? `, out of ${points(report.max_total)}` : ", percent";
@@ -193,6 +205,7 @@ document
     element(
       "div.stack",
       headerView(),
+      report.attention.length > 0 && attentionView(),
       report.partiality !== null && element("p.notice.caution", report.partiality),
       tilesView(),
       element("div.charts", distributionView(), hardestView()),

@@ -1,0 +1,191 @@
+//! Everything that can make a grade uncertain: what it does to the grade, and how it is worded.
+//!
+//! A new cause of attention is a variant of `Cause` and its arm in `Concern::of`. Whoever finds it
+//! calls `StudentWork::raise`; the empty cells, the notes and every list follow from that.
+
+use super::roster::MatchFailure;
+use crate::model::{Skipped, SubmissionResult};
+
+/// A fact that may make one student's grade wrong.
+#[derive(Clone, Copy)]
+pub enum Cause<'a> {
+    /// Part of the work was left out of the run.
+    PartialReport,
+    /// A file of theirs may be a program that was not graded.
+    UngradedProgram(&'a Skipped),
+    /// A file of theirs is no program, but may hold the work.
+    UnexplainedFile(&'a Skipped),
+    JudgeError(&'a SubmissionResult),
+    /// A weighted suite gave points but has no maximum.
+    NoMaximum(&'a SubmissionResult),
+    /// The work was not tied to anyone on the roster. `people` names those whom it might mean.
+    Unlisted {
+        path: &'a str,
+        why: MatchFailure,
+        people: &'a str,
+    },
+    /// Work that was not tied to anyone may be this person's, or their team's.
+    PossibleOwner {
+        path: &'a str,
+        why: MatchFailure,
+    },
+    /// They seem to have handed in nothing, while `path` and `others` more files have no owner.
+    OwnerlessWork {
+        path: &'a str,
+        others: usize,
+    },
+    /// They seem to have handed in nothing, while `path` seems to be a team's.
+    UnknownTeam {
+        path: &'a str,
+    },
+    /// Their team has no single piece of work that stands for it.
+    SeparateWork {
+        team: &'a str,
+    },
+    ForeignSheet,
+}
+
+/// What a concern does to the suites that it bears on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// A suite without an attempt is empty. The user asked for that, so it is not listed.
+    LeftOut,
+    /// A suite without an attempt is empty and listed.
+    DoubtsZero,
+    /// As `DoubtsZero`, and a score below full marks is kept but listed.
+    DoubtsLowScore,
+    /// It is listed whatever the scores are, and changes none.
+    AlwaysListed,
+}
+
+/// A cause, as the rest of the gradebook needs it.
+#[derive(Clone)]
+pub struct Concern {
+    pub effect: Effect,
+    /// The only suite that it bears on, or None for all.
+    pub suite: Option<String>,
+    pub path: Option<String>,
+    pub reason: String,
+    /// The one edit that settles it.
+    pub remedy: String,
+}
+
+impl Concern {
+    pub fn of(cause: Cause) -> Self {
+        use Effect::*;
+        match cause {
+            Cause::PartialReport => Self::new(LeftOut, "the report is partial", "grade the rest"),
+            Cause::UngradedProgram(file) => Self::of_file(
+                DoubtsLowScore,
+                file,
+                "replace it with a program named for its suite, or remove it",
+            ),
+            Cause::UnexplainedFile(file) => Self::of_file(
+                DoubtsZero,
+                file,
+                "if it holds a program, save that beside it; otherwise remove it",
+            ),
+            Cause::JudgeError(result) => {
+                let remedy = "fix the cause, which is no fault of the program, and run again";
+                Self::new(AlwaysListed, judge_error(result), remedy).about(result)
+            }
+            Cause::NoMaximum(result) => {
+                let reason = "a score without a maximum is no share of a weight";
+                Self::new(AlwaysListed, reason, "give the suite a maximum score").about(result)
+            }
+            Cause::Unlisted { path, why, people } => {
+                Self::new(AlwaysListed, unlisted(why, people), settling(why)).at(path)
+            }
+            Cause::PossibleOwner { path, why } => {
+                let effect =
+                    if why == MatchFailure::Contested { DoubtsLowScore } else { DoubtsZero };
+                Self::new(effect, "may be their work, but was not counted", settling(why)).at(path)
+            }
+            Cause::OwnerlessWork { path, others } => {
+                let more = if others > 0 { format!(" (as may {others} more)") } else { "".into() };
+                let reason = format!("has no known owner, so it may hold their work{more}");
+                let remedy = "replace it with a readable copy under its owner's name, or remove it";
+                Self::new(DoubtsZero, reason, remedy).at(path)
+            }
+            Cause::UnknownTeam { path } => {
+                let reason = "seems to be a team's work, and they may be in that team";
+                Self::new(DoubtsZero, reason, "fill in a `Team` column in the roster").at(path)
+            }
+            Cause::SeparateWork { team } => Self::new(
+                DoubtsLowScore,
+                format!("cannot tell which work stands for the team `{team}`"),
+                "keep one folder, named for the team, or remove the roster's column of teams",
+            ),
+            Cause::ForeignSheet => {
+                Self::new(DoubtsZero, "no submission belongs to anyone in the sheet", OWN_SHEET)
+            }
+        }
+    }
+
+    /// The concern for a file that was not graded, in discovery's words where it gave any.
+    fn of_file(effect: Effect, file: &Skipped, remedy: &str) -> Self {
+        let concern = Self::new(effect, &file.reason, file.remedy.as_deref().unwrap_or(remedy));
+        Self { suite: file.suite.clone(), ..concern.at(&file.path) }
+    }
+
+    fn new(effect: Effect, reason: impl Into<String>, remedy: &str) -> Self {
+        Self { effect, suite: None, path: None, reason: reason.into(), remedy: remedy.into() }
+    }
+
+    fn at(self, path: &str) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    fn about(self, result: &SubmissionResult) -> Self {
+        Self { suite: Some(result.suite.clone()), ..self.at(&result.path) }
+    }
+
+    pub fn bears_on(&self, suite: &str) -> bool {
+        self.suite.as_ref().is_none_or(|only| only == suite)
+    }
+
+    /// Whether a suite without an attempt is left empty, rather than given zero.
+    pub fn withholds_zero(&self) -> bool {
+        self.effect != Effect::AlwaysListed
+    }
+}
+
+const OWN_SHEET: &str = "download this assignment's own sheet";
+
+/// Names a judge error by the first line of its cause.
+fn judge_error(result: &SubmissionResult) -> String {
+    const MAX_CHARS: usize = 200;
+    // A case's own message is left out: it can quote secret data, and the gradebook shows none.
+    match result.message.as_deref().and_then(|message| message.lines().next()) {
+        Some(line) => format!("judge error: {}", line.chars().take(MAX_CHARS).collect::<String>()),
+        None => "judge error".into(),
+    }
+}
+
+fn unlisted(why: MatchFailure, people: &str) -> String {
+    match why {
+        MatchFailure::Nobody | MatchFailure::NotEnrolled => "matches nobody on the roster".into(),
+        MatchFailure::Loose => format!("only resembles {people} on the roster"),
+        MatchFailure::Several => format!("matches several people on the roster: {people}"),
+        MatchFailure::Contested => {
+            format!("matches {people} on the roster, but so does other work")
+        }
+        MatchFailure::IdAndName | MatchFailure::IdOfAnother => {
+            format!("its id and its name disagree with the roster, which has {people}")
+        }
+    }
+}
+
+fn settling(why: MatchFailure) -> &'static str {
+    match why {
+        MatchFailure::Nobody | MatchFailure::Loose => {
+            "give it its owner's or team's name as the roster has it, or add them to the roster"
+        }
+        MatchFailure::NotEnrolled => "download the sheet again, or remove the work",
+        MatchFailure::Several => "rename it to its owner's id",
+        MatchFailure::Contested => "keep one folder for each person or team",
+        MatchFailure::IdAndName | MatchFailure::IdOfAnother => {
+            "use this assignment's own roster, or correct the name or the id"
+        }
+    }
+}
