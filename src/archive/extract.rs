@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use super::{Archive, ArchiveMember, MemberKind};
+use super::{Archive, ArchiveMember, MemberKind, RepeatedName};
 use crate::model::{ByteSize, Error, Result};
 use crate::text;
 
@@ -17,7 +17,7 @@ pub fn extract(zip: &Path, into: &Path) -> Result<()> {
 
 fn unpack(zip: &Path, into: &Path) -> Result<()> {
     let mut archive = Archive::open(zip)?;
-    let mut members = archive.members()?;
+    let mut members = archive.members();
     if let Some(member) = members.iter().find(|member| member.escapes()) {
         return Err(about(member, "leads outside the archive"));
     }
@@ -25,6 +25,9 @@ fn unpack(zip: &Path, into: &Path) -> Result<()> {
         return Err(Error::input(format!("an archive may unpack to {MAX_TOTAL} at most")));
     }
     members.retain(|m| !m.parts().any(|part| part == "__MACOSX" || part.starts_with("._")));
+    if let Some(member) = members.iter().find(|m| m.repeat == Some(RepeatedName::Undecided)) {
+        return Err(about(member, "is in the archive twice, and neither is the newer"));
+    }
     let destination = |member: &ArchiveMember| into.join(member.parts().collect::<PathBuf>());
     for member in &members {
         let written = write(&mut archive, member, &destination(member));
@@ -133,7 +136,7 @@ mod tests {
         while let Some(at) = memchr::memmem::find(&bytes, b"ABCD") {
             bytes[at..at + 4].copy_from_slice(&encoding_rs::EUC_KR.encode("자두").0);
         }
-        let members = Archive::from_bytes(bytes).unwrap().members().unwrap();
+        let members = Archive::from_bytes(bytes).unwrap().members();
         assert_eq!(members.iter().map(|m| &m.name).collect::<Vec<_>>(), ["자두/a", "자두/b"]);
     }
 }

@@ -1,19 +1,22 @@
 //! Reads zip archives that anyone may have made: no name, size or link in one is believed.
 
 mod extract;
+mod names;
 mod reopened;
 
 use std::io::{BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
-use zip::ZipArchive;
+use zip::ZipReadOptions;
+use zip::read::{ArchiveOffset, Config, OwnedZipFileEntry};
 use zip::result::ZipError;
+use zip::unstable::read::ZipIterable;
 
 use crate::model::{Error, Result};
 use crate::text;
 pub use extract::extract;
+pub use names::NameEncoding;
 use reopened::Reopened;
 
 const MAX_ENTRIES: usize = 500_000;
@@ -23,7 +26,11 @@ trait ReadAndSeek: Read + Seek {}
 impl<T: Read + Seek> ReadAndSeek for T {}
 
 /// Errors name no file, since an archive inside another has no path.
-pub struct Archive(ZipArchive<Box<dyn ReadAndSeek>>);
+pub struct Archive {
+    source: Box<dyn ReadAndSeek>,
+    /// Every entry, where the crate's own `ZipArchive` keeps only the last of each name.
+    entries: Vec<OwnedZipFileEntry>,
+}
 
 #[derive(Debug)]
 pub struct ArchiveMember {
@@ -36,6 +43,17 @@ pub struct ArchiveMember {
     pub executable: bool,
     /// Greater for a later time.
     pub modified: Option<u32>,
+    /// Set when other entries have the same name.
+    pub repeat: Option<RepeatedName>,
+}
+
+/// How a member stands to the other entries of its name, which are left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RepeatedName {
+    Identical,
+    Newest,
+    /// The contents differ, and the times do not say which is the latest.
+    Undecided,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,22 +89,57 @@ impl Archive {
         Self::new(Box::new(Cursor::new(bytes)))
     }
 
-    fn new(source: Box<dyn ReadAndSeek>) -> Result<Self> {
-        let zip = ZipArchive::new(source).map_err(unreadable)?;
+    fn new(mut source: Box<dyn ReadAndSeek>) -> Result<Self> {
+        let mut config = Config::default();
+        // When a zip is cut short, a search from its end can find a zip that was stored inside it.
+        let mut start = [0; 4];
+        if source.read_exact(&mut start).is_ok() && start == *b"PK\x03\x04" {
+            config.archive_offset = ArchiveOffset::Known(0);
+        }
+        let mut zip = ZipIterable::try_new(&mut source, config).map_err(unreadable)?;
         if zip.len() > MAX_ENTRIES {
             return Err(Error::input(format!("an archive may hold {MAX_ENTRIES} entries at most")));
         }
-        Ok(Self(zip))
+        let entries = zip.files().map_err(unreadable)?.map(|entry| entry.map(Into::into));
+        let entries = entries.collect::<Result<_, _>>().map_err(unreadable)?;
+        Ok(Self { source, entries })
     }
 
-    pub fn members(&self) -> Result<Vec<ArchiveMember>> {
-        let legacy = self.legacy_encoding();
-        let member = |index| {
-            let entry = self.0.by_index_data(index).map_err(unreadable)?;
-            let name = match std::str::from_utf8(entry.name_raw()) {
-                Ok(name) => name.into(),
-                Err(_) => legacy.decode_without_bom_handling(entry.name_raw()).0,
+    /// One member for each name, sorted by its parts.
+    pub fn members(&self) -> Vec<ArchiveMember> {
+        let mut all = self.all_members();
+        // Among the entries of one name, the newest comes first.
+        all.sort_by(|a, b| a.parts().cmp(b.parts()).then(b.modified.cmp(&a.modified)));
+        let contents = |member: &ArchiveMember| (member.size, self.entries[member.index].crc32());
+        let mut members: Vec<ArchiveMember> = Vec::new();
+        for member in all {
+            let is_namesake = |kept: &&mut ArchiveMember| {
+                kept.parts().eq(member.parts())
+                    && kept.kind != MemberKind::Folder
+                    && member.kind != MemberKind::Folder
+                    && kept.escapes() == member.escapes()
             };
+            let Some(kept) = members.last_mut().filter(is_namesake) else {
+                members.push(member);
+                continue;
+            };
+            let repeat = if contents(kept) == contents(&member) {
+                RepeatedName::Identical
+            } else if member.modified.is_some() && member.modified < kept.modified {
+                RepeatedName::Newest
+            } else {
+                RepeatedName::Undecided
+            };
+            kept.repeat = kept.repeat.max(Some(repeat));
+        }
+        members
+    }
+
+    fn all_members(&self) -> Vec<ArchiveMember> {
+        let encoding = self.name_encoding();
+        let member = |(index, entry): (usize, &OwnedZipFileEntry)| {
+            // The crate has already put a Unicode path field in the name's place.
+            let name = encoding.decode(entry.name_raw());
             // Some Windows tools separate folders with backslashes.
             let name: String = name.nfc().map(|c| if c == '\\' { '/' } else { c }).collect();
             let kind = match (name.ends_with('/') || entry.is_dir(), entry.is_symlink()) {
@@ -95,23 +148,25 @@ impl Archive {
                 (false, false) => MemberKind::File,
             };
             let time = entry.last_modified();
-            Ok(ArchiveMember {
+            ArchiveMember {
                 index,
                 name,
                 kind,
                 size: entry.size(),
                 executable: entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0),
                 modified: time.map(|t| u32::from(t.datepart()) << 16 | u32::from(t.timepart())),
-            })
+                repeat: None,
+            }
         };
-        (0..self.0.len()).map(member).collect()
+        self.entries.iter().enumerate().map(member).collect()
     }
 
     /// One guess from all the names together, so that a folder is spelled alike in each.
-    fn legacy_encoding(&self) -> &'static Encoding {
-        let legacy = self.0.file_names_raw().filter(|name| std::str::from_utf8(name).is_err());
+    fn name_encoding(&self) -> NameEncoding {
+        let names = self.entries.iter().map(|entry| entry.name_raw());
+        let legacy = names.filter(|name| std::str::from_utf8(name).is_err());
         let sample: Vec<u8> = legacy.take(1000).flat_map(|name| [b"\n", name].concat()).collect();
-        text::detect_encoding(&sample).0
+        NameEncoding::detect(&sample)
     }
 
     /// The whole of a member. The caller has found its `size` acceptable.
@@ -124,7 +179,7 @@ impl Archive {
     /// The first `count` bytes of a member.
     pub fn read_start(&mut self, member: &ArchiveMember, count: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let entry = self.0.by_index(member.index).map_err(unreadable)?;
+        let entry = self.reader(member)?;
         entry.take(count).read_to_end(&mut bytes).map_err(cannot_unpack)?;
         Ok(bytes)
     }
@@ -133,8 +188,13 @@ impl Archive {
         Ok(text::decode(&self.read_start(member, MAX_LINK_BYTES)?).nfc().collect())
     }
 
+    fn reader(&mut self, member: &ArchiveMember) -> Result<impl Read> {
+        let entry = self.entries[member.index].as_ref();
+        entry.with_reader(&mut self.source, ZipReadOptions::new()).map_err(unreadable)
+    }
+
     fn copy(&mut self, member: &ArchiveMember, to: &mut impl Write) -> Result<()> {
-        let entry = self.0.by_index(member.index).map_err(unreadable)?;
+        let entry = self.reader(member)?;
         let copied = std::io::copy(&mut entry.take(member.size.saturating_add(1)), to);
         if copied.map_err(cannot_unpack)? != member.size {
             return Err(Error::input("cannot unpack: its size is not what the archive says"));

@@ -68,7 +68,7 @@ pub fn unpack(file: &File, budget: &mut Budget) -> Result<Folder, String> {
     let Content::Member(_, member) = &file.content else { return Err("not an archive".into()) };
     budget.spend(member.size)?;
     let archive = Archive::from_bytes(file.content.read_start(member.size)?);
-    Folder::of_archive(file, archive.map_err(|error| error.cause)?)
+    Ok(Folder::of_archive(file, archive.map_err(|error| error.cause)?))
 }
 
 /// Every file of the unit in order, or why the unit is refused as a whole.

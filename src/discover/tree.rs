@@ -12,10 +12,9 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::file_kinds::{file_clutter, folder_clutter, is_zip};
-use crate::archive::{Archive, ArchiveMember, MemberKind};
+use crate::archive::{Archive, ArchiveMember, MemberKind, NameEncoding, RepeatedName};
 use crate::model::SkipKind;
 use crate::runner::interrupt;
-use crate::text;
 
 const MAX_DEPTH: usize = 64;
 
@@ -87,9 +86,12 @@ fn read_file(path: &Path, count: u64) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A name from the disk as text. One that is not UTF-8 was most likely unpacked from a CP949 zip.
+/// A name from the disk as text. One that is not UTF-8 was most likely unpacked from a zip.
 pub fn readable(name: &OsStr) -> String {
-    name.to_str().map_or_else(|| text::decode(name.as_bytes()).into_owned(), String::from)
+    match name.to_str() {
+        Some(name) => name.into(),
+        None => NameEncoding::detect(name.as_bytes()).decode(name.as_bytes()),
+    }
 }
 
 pub fn composed(name: &str) -> String {
@@ -174,11 +176,10 @@ impl Folder {
             if !is_zip(&file.name) || file_clutter(&file.name).is_some() {
                 return true;
             }
-            let opened = Archive::open(path).map_err(|error| error.cause);
-            match opened.and_then(|archive| Self::of_archive(file, archive)) {
-                Ok(folder) => self.folders.push(folder),
-                Err(reason) => {
-                    file.content = Content::refused(reason);
+            match Archive::open(path) {
+                Ok(archive) => self.folders.push(Self::of_archive(file, archive)),
+                Err(error) => {
+                    file.content = Content::refused(error.cause);
                     return true;
                 }
             }
@@ -186,15 +187,14 @@ impl Folder {
         });
     }
 
-    pub fn of_archive(file: &File, archive: Archive) -> Result<Self, String> {
-        let mut members = archive.members().map_err(|error| error.cause)?;
-        members.sort_by(|a, b| a.parts().cmp(b.parts()));
+    pub fn of_archive(file: &File, archive: Archive) -> Self {
+        let members = archive.members();
         let archive = Rc::new(RefCell::new(archive));
         let mut root = Self { name: file.name.clone(), path: file.path.clone(), ..Self::default() };
         for member in members {
             root.insert(&archive, Rc::new(member));
         }
-        Ok(root)
+        root
     }
 
     /// Members come sorted, so the folder that one belongs in is the last one, or new.
@@ -228,7 +228,31 @@ impl Folder {
         if escapes {
             folder.add(&name, Content::refused("its path leads outside the archive"));
         } else if !name.is_empty() {
-            folder.add(&name, Content::Member(archive.clone(), member.clone()));
+            folder.add_member(&name, archive, member.clone());
+        }
+    }
+
+    fn add_member(
+        &mut self,
+        name: &str,
+        archive: &Rc<RefCell<Archive>>,
+        member: Rc<ArchiveMember>,
+    ) {
+        let repeat = if file_clutter(name).is_some() { None } else { member.repeat };
+        let outcome = match repeat {
+            None => None,
+            Some(RepeatedName::Identical) => Some("with the same contents"),
+            Some(RepeatedName::Newest) => Some("and the newer one counts"),
+            Some(RepeatedName::Undecided) => {
+                let reason = "the archive holds this name twice, and the times do not say which \
+                              is newer; unpack the one that is meant";
+                return self.add(name, Content::refused(reason));
+            }
+        };
+        self.add(name, Content::Member(archive.clone(), member));
+        if let Some(outcome) = outcome {
+            let reason = format!("the archive holds this name twice, {outcome}");
+            self.add(&format!("{name} (other copy)"), Content::ignored(reason));
         }
     }
 
