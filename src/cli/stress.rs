@@ -57,7 +57,7 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
     let forced =
         catalog.expand(&args.suite).into_iter().map(|name| catalog.load_draft(&name).map(Arc::new));
     let forced = forced.collect::<Result<Vec<_>>>()?;
-    let Discovery { submissions, mut skipped, warnings } =
+    let Discovery { submissions, mut skipped, warnings, .. } =
         discover::discover(&args.paths, &forced, &catalog, config)?;
     warnings.iter().for_each(|warning| report::warn(warning));
     if submissions.is_empty() {

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::file_kinds::is_zip;
 use super::matching::Matcher;
-use super::sites::moodle;
+use super::sites::upload_folder;
 use super::tree::{Content, File, Folder, composed, joined, readable};
 use crate::model::{Error, Result};
 
@@ -45,8 +45,10 @@ impl Setting {
             |(name, _)| name.clone(),
         ));
         let kept = |(name, is_meant): &(String, bool)| {
-            let counts =
-                *is_meant || is_zip(name) || moodle(name).is_some() || matcher.is_plain(name);
+            let counts = *is_meant
+                || is_zip(name)
+                || upload_folder(name).is_some()
+                || matcher.is_plain(name);
             if counts { composed(name) } else { String::new() }
         };
         Self { shown, real, name, names: names.iter().map(kept).collect() }

@@ -1,14 +1,15 @@
 //! What every step of one discovery shares: the suites, the settings and the warnings.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::matching::{Match, Matcher};
 use super::rules::Rules;
+use super::suite_ids::{make_ids_distinct, real_path};
 use crate::config::{Config, Layout};
-use crate::model::{Error, Origin, Result, Suite};
+use crate::model::{Error, LayoutChoice, Origin, Result, Suite};
 use crate::suite::Catalog;
 
 pub struct Context<'a> {
@@ -22,48 +23,31 @@ pub struct Context<'a> {
     pub suite_paths: Vec<PathBuf>,
     /// The only suite of the assignment in grader.toml.
     assigned: Option<Arc<Suite>>,
+    /// The suites that rules name, by the name as it is written.
+    ruled: HashMap<&'a str, Arc<Suite>>,
+    layouts: RefCell<BTreeSet<LayoutChoice>>,
     sample_ids: RefCell<HashSet<String>>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(forced: &'a [Arc<Suite>], catalog: &'a Catalog, config: &'a Config) -> Result<Self> {
-        let mut matcher = Matcher::default();
-        for entry in catalog.entries() {
-            if forced.len() < 2 || forced.iter().any(|suite| suite.id == entry.id) {
-                matcher.add(&entry.id, &entry.aliases);
-            }
-        }
-        for suite in forced {
-            matcher.add(&suite.id, &suite.aliases);
-        }
         let known = catalog.entries().iter().map(|entry| &entry.origin);
-        let real_path = |origin: &Origin| match origin {
-            Origin::Folder(path) | Origin::Archive(path) => path.canonicalize().ok(),
-            Origin::Embedded | Origin::Samples => None,
-        };
         let origins = known.chain(forced.iter().map(|suite| &suite.origin));
         let mut context = Self {
             config,
             catalog,
             forced,
-            matcher,
+            matcher: matcher_for(forced, catalog, config),
             rules: Rules::new(config)?,
             suite_paths: origins.filter_map(real_path).collect(),
             assigned: None,
+            ruled: HashMap::new(),
+            layouts: RefCell::default(),
             sample_ids: RefCell::default(),
             warnings: RefCell::default(),
         };
-        for name in config.rules.iter().filter_map(|rule| rule.suite.as_ref()) {
-            let in_rule = |error: Error| match error.file {
-                Some(_) => error,
-                None => {
-                    Error { remedy: error.remedy, ..config.file.error_at(name.span(), error.cause) }
-                }
-            };
-            let suite = context.load(name.get_ref()).map_err(in_rule)?;
-            context.suite_paths.extend(real_path(&suite.origin));
-        }
+        context.load_ruled_suites()?;
         if let [id] = &config.assignment.weights.keys().collect::<Vec<_>>()[..] {
             let suite = context.load(id)?;
             if forced.is_empty() {
@@ -71,6 +55,33 @@ impl<'a> Context<'a> {
             }
         }
         Ok(context)
+    }
+
+    fn load_ruled_suites(&mut self) -> Result<()> {
+        let config = self.config;
+        let (mut names, mut suites, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for name in config.rules.iter().filter_map(|rule| rule.suite.as_ref()) {
+            let in_rule = |error: Error| match error.file {
+                Some(_) => error,
+                None => {
+                    Error { remedy: error.remedy, ..config.file.error_at(name.span(), error.cause) }
+                }
+            };
+            if seen.insert(name.get_ref()) {
+                names.push(name.get_ref().as_str());
+                suites.push(self.load(name.get_ref()).map_err(in_rule)?);
+            }
+        }
+        suites.extend(self.forced.iter().cloned());
+        make_ids_distinct(&mut suites, self.catalog);
+        for (name, suite) in names.into_iter().zip(suites) {
+            let path = real_path(&suite.origin);
+            let is_same =
+                |forced: &&Arc<Suite>| path.is_some() && real_path(&forced.origin) == path;
+            self.ruled.insert(name, self.forced.iter().find(is_same).cloned().unwrap_or(suite));
+            self.suite_paths.extend(path);
+        }
+        Ok(())
     }
 
     /// Whether the settings say that the files are students'.
@@ -93,7 +104,8 @@ impl<'a> Context<'a> {
 
     /// An id, or a folder relative to grader.toml.
     fn load(&self, name: &str) -> Result<Arc<Suite>> {
-        if let Some(suite) = self.forced.iter().find(|suite| suite.id == name) {
+        let forced = self.forced.iter().find(|suite| suite.id == name);
+        if let Some(suite) = forced.or(self.ruled.get(name)) {
             return Ok(suite.clone());
         }
         let folder = self.config.root.join(name);
@@ -140,6 +152,16 @@ impl<'a> Context<'a> {
         choice
     }
 
+    /// Notes, for the report, how a path was read.
+    pub fn record_layout(&self, choice: LayoutChoice) {
+        log::debug!("layout: {choice}");
+        self.layouts.borrow_mut().insert(choice);
+    }
+
+    pub fn layouts(&self) -> Vec<LayoutChoice> {
+        self.layouts.borrow().iter().cloned().collect()
+    }
+
     pub fn warn(&self, warning: String) {
         self.warnings.borrow_mut().push(warning);
     }
@@ -147,4 +169,25 @@ impl<'a> Context<'a> {
     pub fn into_warnings(self) -> Vec<String> {
         self.warnings.into_inner()
     }
+}
+
+/// A matcher for the suites that a path may name in this run.
+fn matcher_for(forced: &[Arc<Suite>], catalog: &Catalog, config: &Config) -> Matcher {
+    let weights = &config.assignment.weights;
+    let mut matcher = Matcher::default();
+    for suite in forced {
+        matcher.add(&suite.id, &suite.aliases);
+    }
+    if forced.len() > 1 {
+        return matcher;
+    }
+    let (assigned, others): (Vec<_>, Vec<_>) =
+        catalog.entries().iter().partition(|e| weights.is_empty() || weights.contains_key(&e.id));
+    for entry in assigned {
+        matcher.add(&entry.id, &entry.aliases);
+    }
+    for entry in others.iter().filter(|entry| !matches!(entry.origin, Origin::Embedded)) {
+        matcher.add_unweighted(&entry.id);
+    }
+    matcher
 }

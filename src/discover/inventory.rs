@@ -6,8 +6,8 @@ use std::path::Path;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::file_kinds::{file_clutter, is_other_archive, is_zip, stem};
-use super::layout::Unit;
 use super::tree::{Content, File, Folder, joined, readable};
+use super::unit::Unit;
 use crate::archive::{Archive, MemberKind};
 use crate::model::ByteSize;
 use crate::text::{self, path};

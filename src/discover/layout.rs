@@ -1,36 +1,22 @@
 //! Divides trees into units: one student's attempt, or somebody's own solutions.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::arguments::{Setting, Siblings};
 use super::context::Context;
 use super::file_kinds::{file_clutter, is_zip, stem};
 use super::inventory::{Budget, unpack};
 use super::layout_detector::{LayoutDetector, is_class_name, is_packed, owner_name};
-use super::sites::{self, Upload};
-use super::tree::{Content, File, Folder};
+use super::sites::{self, Download, gradescope, is_download};
+use super::tree::{Content, File, Folder, joined};
+use super::unit::Unit;
 use crate::config::Layout;
-use crate::model::{Site, SkipKind, Student};
+use crate::model::{LayoutChoice, LayoutKind, Site, SkipKind, Student};
+use crate::text::counted;
 
 /// How far beneath an argument a course site's download is looked for.
 const DOWNLOAD_DEPTH: usize = 3;
-
-pub struct Unit {
-    pub folder: Folder,
-    /// Of the argument that it was found under.
-    pub setting: Setting,
-    /// The names around it that may say which problem it solves, outermost first.
-    pub names: Vec<String>,
-    pub student: Option<Student>,
-    /// Whether its markers, samples, suites and .gitignore count. A student's never do.
-    pub trusted: bool,
-    /// Whether its files were named one by one, so that their folder holds others.
-    pub named: bool,
-    pub late: bool,
-    pub stamp: Option<String>,
-    /// The order of uploads, by the path of each.
-    pub sequence: HashMap<String, u64>,
-}
+const DECLARED: &str = "as --layout or grader.toml says";
 
 pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
     let Siblings { mut parent, setting, settings } = siblings;
@@ -40,23 +26,31 @@ pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
     let layout = context.config.layout;
     if layout != Layout::Repository {
         let inside_upload =
-            names.iter().enumerate().find_map(|(at, n)| Some((at, sites::moodle(n)?)));
+            names.iter().enumerate().find_map(|(at, n)| Some((at, sites::upload_folder(n)?)));
         if let Some((at, upload)) = inside_upload {
             let around = [&names[..at], &[upload.original], &names[at + 1..]].concat();
+            let (site, reason) =
+                (Some(upload.student.site), "it is inside one upload of a download");
+            splitter.record(&parent.path, LayoutKind::Student, site, reason);
             let unit = splitter.add(parent, around, Some(upload.student));
+            unit.stamp = upload.stamp;
             unit.named = unit.folder.folders.is_empty();
             return splitter.units;
-        } else if is_download(&parent) {
-            splitter.split_download(parent, names);
+        }
+        add_index_beside_arguments(&mut parent, &setting);
+        if let Some(mut download) = Download::take_from(&mut parent, &context.matcher) {
+            // What the arguments leave out is not missing.
+            download.absent.clear();
+            splitter.split_download(download, parent, names);
             return splitter.units;
         } else if splitter.are_students(&parent) {
-            splitter.split_class(parent, names);
+            splitter.split_folders(parent, names);
             return splitter.units;
         }
     }
     let folders = std::mem::take(&mut parent.folders);
     if !parent.files.is_empty() {
-        splitter.add_ownerless(parent, names).named = true;
+        splitter.add_ownerless(parent, names, "its files were named one by one").named = true;
     }
     let mut units = splitter.units;
     for (folder, setting) in folders.into_iter().zip(&settings) {
@@ -67,13 +61,23 @@ pub fn units(context: &Context, siblings: Siblings) -> Vec<Unit> {
     units
 }
 
-fn uploads_in(folder: &Folder) -> Vec<Option<Upload>> {
-    let files = folder.files.iter().map(|file| file.name.as_str());
-    sites::recognise(&files.chain(folder.folders.iter().map(|f| &*f.name)).collect::<Vec<_>>())
+/// Adds Gradescope's index when the arguments are some of the folders that it describes.
+fn add_index_beside_arguments(parent: &mut Folder, setting: &Setting) {
+    let (name, disk) = (gradescope::METADATA, setting.real.join(gradescope::METADATA));
+    let is_needed = parent.folders.iter().any(|folder| gradescope::is_submission(&folder.name));
+    if is_needed && parent.file(name).is_none() && disk.is_file() {
+        let path = joined(&parent.path, name);
+        parent.files.push(File { name: name.into(), path, content: Content::Disk(disk) });
+    }
 }
 
-fn is_download(folder: &Folder) -> bool {
-    uploads_in(folder).iter().any(Option::is_some)
+/// Whether it is a zip that could not be opened, such as one that was cut short.
+fn is_damaged(file: &File) -> bool {
+    is_zip(&file.name) && matches!(file.content, Content::Skipped(SkipKind::Refused, _))
+}
+
+fn folder_student(name: &str) -> Student {
+    sites::student(owner_name(name), None, Site::Folder)
 }
 
 fn holds_download(folder: &Folder, depth: usize) -> bool {
@@ -95,46 +99,78 @@ impl Splitter<'_> {
     fn split(&mut self, mut folder: Folder, mut names: Vec<String>) {
         let layout = self.detector.context.config.layout;
         if layout == Layout::Repository {
-            self.add_ownerless(folder, names);
+            self.add_ownerless(folder, names, DECLARED);
             return;
         } else if layout == Layout::Student {
-            let student = Upload::new(owner_name(&folder.name), None, Site::Folder, "").student;
+            let student = folder_student(&folder.name);
             names.pop();
+            self.record(&folder.path, LayoutKind::Student, None, DECLARED);
             self.add(folder, names, Some(student));
             return;
         }
-        if is_download(&folder) {
-            return self.split_download(folder, names);
+        if let Some(download) = Download::take_from(&mut folder, &self.detector.context.matcher) {
+            return self.split_download(download, folder, names);
         }
-        open_lone_archive(&mut folder);
-        let (downloads, others): (Vec<Folder>, Vec<Folder>) = std::mem::take(&mut folder.folders)
-            .into_iter()
-            .partition(|child| holds_download(child, DOWNLOAD_DEPTH));
-        folder.folders = others;
+        open_wrapped_archives(&mut folder);
+        // A damaged zip is a student's only among students. Beside whole classes it is one of them.
+        let damaged: Vec<File> = folder.files.extract_if(.., |file| is_damaged(file)).collect();
+        let downloads: Vec<Folder> =
+            folder.folders.extract_if(.., |child| holds_download(child, DOWNLOAD_DEPTH)).collect();
         // In a class of folders, one student must not pose as others by using a site's names.
         if !downloads.is_empty() && downloads.len() > self.detector.votes(&folder).students {
-            return self.split_each(downloads, folder, names);
+            folder.files.extend(damaged);
+            return self.split_each(downloads, folder, names, "it is beside a site's download");
         }
         folder.folders.extend(downloads);
-        if let Some(at) = self.wrapped_class(&folder) {
+        let is_beside_classes = !damaged.is_empty() && self.holds_only_classes(&folder);
+        folder.files.extend(damaged);
+        if is_beside_classes {
+            let classes = folder.folders.extract_if(.., |child| self.detector.has_programs(child));
+            self.split_each(classes.collect(), folder, names, "it is beside whole classes");
+        } else if let Some(at) = self.wrapped_class(&folder) {
             let inner = folder.folders.remove(at);
-            self.split_each(vec![inner], folder, names);
+            self.split_each(vec![inner], folder, names, "it is beside the class");
         } else if self.is_class(&folder) {
-            self.split_class(folder, names);
+            self.split_folders(folder, names);
         } else {
             let is_own = self.is_own_repository(&folder);
+            let reason = if is_own {
+                "it is the top of a git work tree".into()
+            } else {
+                self.count(&folder)
+            };
             let classes = folder.folders.extract_if(.., |child| self.is_inner_class(child, is_own));
-            self.split_each(classes.collect(), folder, names);
+            self.split_each(classes.collect(), folder, names, &reason);
         }
     }
 
-    /// `children` were taken out of `rest`, and what is left in it belongs to no student.
-    fn split_each(&mut self, children: Vec<Folder>, rest: Folder, names: Vec<String>) {
+    /// Splits `children`, which were taken out of `rest`. What is left is nobody's, for this `reason`.
+    fn split_each(
+        &mut self,
+        children: Vec<Folder>,
+        rest: Folder,
+        names: Vec<String>,
+        reason: &str,
+    ) {
         for child in children {
             let names = with_name(&names, &child.name);
             self.split(child, names);
         }
-        self.add_ownerless(rest, names);
+        self.add_ownerless(rest, names, reason);
+    }
+
+    /// The vote on a folder, in words.
+    fn count(&self, folder: &Folder) -> String {
+        let votes = self.detector.votes(folder);
+        let students = counted(votes.students, "sign");
+        format!("its names show {students} of students and {} of a repository", votes.repository)
+    }
+
+    /// Whether every program in the folder is in a subfolder that is a class.
+    fn holds_only_classes(&self, folder: &Folder) -> bool {
+        let mut children = folder.folders.iter().filter(|child| self.detector.has_programs(child));
+        !folder.files.iter().any(|file| self.detector.is_source(file) || is_packed(file))
+            && children.all(|child| self.holds_students(child, 2))
     }
 
     fn is_own_repository(&self, folder: &Folder) -> bool {
@@ -192,18 +228,41 @@ impl Splitter<'_> {
         is_class.then_some(at)
     }
 
-    fn split_class(&mut self, mut folder: Folder, names: Vec<String>) {
-        let prefix = self.detector.assignment_prefix(&folder).to_owned();
+    /// Splits a class that no site has named.
+    fn split_folders(&mut self, folder: Folder, names: Vec<String>) {
+        let is_declared = self.detector.context.config.layout == Layout::Class;
+        let reason = if is_declared { DECLARED.into() } else { self.count(&folder) };
+        self.record(&folder.path, LayoutKind::Class, None, &reason);
+        self.split_class(folder, names, Vec::new());
+    }
+
+    /// Makes a student of each folder and archive. `unowned` are files known to be no student's.
+    fn split_class(&mut self, mut folder: Folder, names: Vec<String>, mut unowned: Vec<File>) {
+        let context = self.detector.context;
+        let prefix = self.detector.name_prefix(&folder).to_owned();
         let around = with_name(&names, &prefix);
-        let student = |name: &str| {
-            let name = owner_name(name.strip_prefix(&prefix).unwrap_or(name));
-            Some(Upload::new(name, None, Site::Folder, "").student)
-        };
-        let children = std::mem::take(&mut folder.folders).into_iter();
-        for child in children.filter(|child| !self.detector.is_furniture(child)).collect::<Vec<_>>()
-        {
-            let student = student(&child.name);
-            self.add(child, around.clone(), student);
+        let student = |name: &str| Some(folder_student(name.strip_prefix(&prefix).unwrap_or(name)));
+        for child in std::mem::take(&mut folder.folders) {
+            let content = if self.detector.is_furniture(&child) {
+                log::debug!("layout: `{}` is not a student: it holds no program", child.path);
+                if !context.expects_class() {
+                    continue;
+                }
+                Content::ignored("named like a folder of the instructor's, and holds no program")
+            } else if gradescope::is_submission(&child.name)
+                && context.config.layout != Layout::Class
+            {
+                Content::refused(format!(
+                    "there is no {} beside it to say whose it is; export again, or pass \
+                     --layout class to grade it under the folder's name",
+                    gradescope::METADATA
+                ))
+            } else {
+                let student = student(&child.name);
+                self.add(child, around.clone(), student);
+                continue;
+            };
+            unowned.push(File { name: child.name, path: child.path, content });
         }
         // An archive, a link or a folder that could not be read stands for a student too.
         let is_student = |file: &mut File| match &file.content {
@@ -221,74 +280,42 @@ impl Splitter<'_> {
             let holder = Folder { path: file.path.clone(), files: vec![file], ..Folder::default() };
             self.add(holder, around.clone(), student);
         }
+        folder.files.extend(unowned);
         self.add(folder, names, None);
     }
 
-    fn split_download(&mut self, mut folder: Folder, mut names: Vec<String>) {
-        let mut uploads = uploads_in(&folder).into_iter();
+    /// `rest` is the download's folder, with what the site did not name.
+    fn split_download(&mut self, download: Download, mut rest: Folder, mut names: Vec<String>) {
+        let Download { site, attempts, mut unowned, absent } = download;
+        let reason = format!("{} named in that site's way", counted(attempts.len(), "upload"));
+        self.record(&rest.path, LayoutKind::Class, Some(site), &reason);
         if let Some(own) = names.last_mut() {
-            *own = sites::without_download_id(own).into();
+            *own = sites::without_site_numbers(own, site).into();
         }
-        let mut attempts: BTreeMap<(Student, Option<String>), Unit> = BTreeMap::new();
-        let mut full_names = HashMap::new();
-        let files = std::mem::take(&mut folder.files).into_iter().map(Ok);
-        let children = files.chain(std::mem::take(&mut folder.folders).into_iter().map(Err));
-        for child in children.collect::<Vec<Result<File, Folder>>>() {
-            let is_clutter = child.as_ref().is_ok_and(|file| file.name.starts_with("._"));
-            let Some(upload) = uploads.next().flatten().filter(|_| !is_clutter) else {
-                match child {
-                    Ok(file) => folder.files.push(file),
-                    Err(child) => folder.folders.push(child),
-                }
-                continue;
-            };
-            let path = child.as_ref().map_or_else(|folder| &folder.path, |file| &file.path);
-            let key = (upload.student.clone(), upload.stamp.clone());
-            let unit = attempts.entry(key).or_insert_with(|| {
-                let holder = Folder { path: path.clone(), ..Folder::default() };
-                let around = with_name(&names, &upload.assignment);
-                let unit = self.unit(holder, around, Some(upload.student.clone()));
-                Unit { stamp: upload.stamp.clone(), ..unit }
-            });
-            unit.late |= upload.late;
-            if let Some(order) = upload.sequence {
-                unit.sequence.insert(path.clone(), order);
-            }
-            match child {
-                Ok(file)
-                    if upload.original.is_empty() && upload.student.site == Site::Blackboard =>
-                {
-                    let receipt = file.content.read_start(4096).unwrap_or_default();
-                    if let Some(name) = sites::name_in_receipt(&receipt, &upload.student.name) {
-                        full_names.insert(upload.student, name);
-                    }
-                    let content = Content::ignored("Blackboard's receipt");
-                    unit.folder.files.push(File { content, ..file });
-                }
-                Ok(file) => unit.folder.files.push(File { name: self.restored(upload), ..file }),
-                Err(child) if upload.original.is_empty() => {
-                    unit.folder.files.extend(child.files);
-                    unit.folder.folders.extend(child.folders);
-                }
-                Err(child) => unit.folder.folders.push(Folder { name: upload.original, ..child }),
-            }
+        for attempt in attempts {
+            let around = with_name(&names, &attempt.assignment);
+            let unit = self.add(attempt.folder, around, Some(attempt.student));
+            unit.late = attempt.late;
+            unit.stamp = attempt.stamp;
+            unit.sequence = attempt.sequence;
         }
-        for ((student, _), mut unit) in attempts {
-            let name = full_names.get(&student).unwrap_or(&student.name).clone();
-            unit.student = Some(Student { name, ..student });
-            self.units.push(unit);
+        for (file, student) in absent {
+            let holder = Folder { path: file.path.clone(), files: vec![file], ..Folder::default() };
+            self.add(holder, names.clone(), Some(student));
         }
-        self.split_class(folder, names);
+        // The site named every student's zip, so a damaged one without such a name may be a download.
+        unowned.extend(rest.files.extract_if(.., |file| is_damaged(file)));
+        self.split_class(rest, names, unowned);
     }
 
-    /// The name that the student gave a file. `hw-1.c` keeps its number if that names the suite.
-    fn restored(&self, upload: Upload) -> String {
-        let matcher = &self.detector.context.matcher;
-        let is_renamed = upload.student.site == Site::Canvas && !is_zip(&upload.original);
-        let plain = sites::without_upload_counter(&upload.original).filter(|_| is_renamed);
-        let same_suite =
-            |plain: &String| matcher.of_name(plain) == matcher.of_name(&upload.original);
-        plain.filter(same_suite).unwrap_or(upload.original)
+    fn record(&self, path: &str, layout: LayoutKind, site: Option<Site>, reason: &str) {
+        let path = if path.is_empty() { "." } else { path }.into();
+        self.detector.context.record_layout(LayoutChoice {
+            path,
+            layout,
+            site,
+            reason: reason.into(),
+        });
     }
 
     fn unit(&self, folder: Folder, names: Vec<String>, student: Option<Student>) -> Unit {
@@ -311,24 +338,50 @@ impl Splitter<'_> {
         &mut self.units[at]
     }
 
-    fn add_ownerless(&mut self, folder: Folder, names: Vec<String>) -> &mut Unit {
-        let trusted = !self.detector.context.expects_class();
+    fn add_ownerless(&mut self, folder: Folder, names: Vec<String>, reason: &str) -> &mut Unit {
+        let context = self.detector.context;
+        let mut subfolders =
+            folder.folders.iter().filter(|f| self.detector.has_programs(f)).peekable();
+        let has_sources = folder.files.iter().any(|file| self.detector.is_source(file));
+        if has_sources || subfolders.peek().is_some() {
+            self.record(&folder.path, LayoutKind::Repository, None, reason);
+        }
+        if context.expects_class() {
+            for child in subfolders {
+                context.warn(format!(
+                    "`{}` holds programs but is not read as a student's folder; if it is one, \
+                     grade the folder of students alone with --layout class",
+                    child.path
+                ));
+            }
+        }
         let unit = self.add(folder, names, None);
-        unit.trusted = trusted;
+        unit.trusted = !context.expects_class();
         unit
     }
 }
 
-/// A download that was zipped once more.
-fn open_lone_archive(folder: &mut Folder) {
-    let mut files =
-        folder.files.iter().enumerate().filter(|(_, f)| file_clutter(&f.name).is_none());
-    let (Some((at, file)), None) = (files.next(), files.next()) else { return };
-    if folder.folders.is_empty()
-        && is_zip(&file.name)
-        && let Ok(inner) = unpack(file, &mut Budget::of_argument())
-    {
-        folder.files.remove(at);
-        folder.folders.push(inner);
+/// Opens what was zipped once more: a lone archive, or several that are all downloads.
+fn open_wrapped_archives(folder: &mut Folder) {
+    let is_wanted = |file: &File| file_clutter(&file.name).is_none();
+    let files: Vec<&File> = folder.files.iter().filter(|file| is_wanted(file)).collect();
+    let is_closed =
+        |file: &&File| is_zip(&file.name) && matches!(file.content, Content::Member(..));
+    if !folder.folders.is_empty() || !files.iter().all(is_closed) {
+        return;
     }
+    let mut budget = Budget::of_argument();
+    let (mut opened, mut damaged) = (Vec::new(), Vec::new());
+    for &file in &files {
+        match unpack(file, &mut budget) {
+            Ok(inner) if files.len() == 1 || holds_download(&inner, DOWNLOAD_DEPTH) => {
+                opened.push(inner)
+            }
+            Ok(_) => return,
+            Err(reason) => damaged.push(File { content: Content::refused(reason), ..file.clone() }),
+        }
+    }
+    folder.files.retain(|file| !is_wanted(file));
+    folder.files.extend(damaged);
+    folder.folders = opened;
 }

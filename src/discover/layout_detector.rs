@@ -9,11 +9,15 @@ use super::file_kinds::{file_clutter, is_among, is_document, is_other_archive, i
 use super::matching::Match;
 use super::sites;
 use super::tree::{File, Folder};
-use super::words::{is_category, is_language_or_name, words};
+use super::words::{
+    OnlineJudge, is_category, is_language_or_name, is_work_label, online_judge, phrase, words,
+};
 
 /// More than this many problems or programs in one folder is somebody's archive, not homework.
 const MOST_PROBLEMS: usize = 20;
 const MOST_PROGRAMS: usize = 200;
+/// Two words with this many letters are a title rather than the start of a name.
+const TITLE_LETTERS: usize = 8;
 const LOOSE_FILES_PER_VOTE: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +34,10 @@ impl Votes {
 
 /// What a folder looks like.
 enum FolderKind {
-    Student,
+    /// With the suites that it has programs for.
+    Student(HashSet<String>),
+    /// Named like another judge, as Uri is, but with programs for these suites.
+    JudgeOrStudent(HashSet<String>),
     Unclear,
     /// Like part of a repository by what it holds, which a student could arrange.
     Collection,
@@ -69,6 +76,11 @@ pub fn is_packed(file: &File) -> bool {
     (is_zip(&file.name) || is_other_archive(&file.name)) && file_clutter(&file.name).is_none()
 }
 
+fn longest_prefix<'a>(names: &[&'a str], is_wanted: impl Fn(&&str) -> bool) -> &'a str {
+    let prefixes = ['-', '_'].map(|separator| sites::shared_prefix(names, separator));
+    prefixes.into_iter().filter(is_wanted).max_by_key(|prefix| prefix.len()).unwrap_or_default()
+}
+
 impl LayoutDetector<'_> {
     pub fn votes(&self, folder: &Folder) -> Votes {
         let prefix = self.assignment_prefix(folder);
@@ -76,10 +88,15 @@ impl LayoutDetector<'_> {
         let mut names = self.setting.names.iter().chain([&folder.name]);
         let is_for_problem = names.any(|n| self.context.matcher.of_name(n).is_some());
         let mut votes = Votes::default();
+        let (mut solved, mut judges) = (HashSet::new(), Vec::new());
         for child in folder.folders.iter().filter(|child| !self.is_furniture(child)) {
             let name = owner_name(child.name.strip_prefix(prefix).unwrap_or(&child.name));
             match self.kind_of(child, name, !prefix.is_empty()) {
-                FolderKind::Student => votes.students += 1,
+                FolderKind::Student(suites) => {
+                    votes.students += 1;
+                    solved.extend(suites);
+                }
+                FolderKind::JudgeOrStudent(suites) => judges.push(suites),
                 FolderKind::Unclear | FolderKind::Collection if is_called_class => {
                     votes.students += 1
                 }
@@ -88,6 +105,14 @@ impl LayoutDetector<'_> {
                 }
                 FolderKind::Unclear => {}
                 FolderKind::Collection | FolderKind::Category => votes.repository += 1,
+            }
+        }
+        // Another judge numbers its problems in its own way, so its folder would hold other ones.
+        for suites in judges {
+            let is_ours = |id: &String| solved.contains(id) || id.parse::<u64>().is_err();
+            let has_default = self.context.default_suite().is_some();
+            if !(votes.students > 0 && (has_default || suites.iter().any(is_ours))) {
+                votes.repository += 1;
             }
         }
         let is_owned = |file: &&File| {
@@ -121,19 +146,43 @@ impl LayoutDetector<'_> {
             || folder.folders.iter().any(|child| self.has_programs(child))
     }
 
+    /// What is cut from the folders' names in a class: the assignment's name, known or not.
+    pub fn name_prefix<'a>(&self, folder: &'a Folder) -> &'a str {
+        let known = self.assignment_prefix(folder);
+        if !known.is_empty() {
+            return known;
+        }
+        // People share one name, as in `kim-minsu`, or two short ones, as in `van-der-berg`.
+        let names = self.member_names(folder);
+        let is_title = |prefix: &&str| {
+            let words = words(prefix);
+            let is_long = phrase(&words).chars().count() >= TITLE_LETTERS;
+            let leaves_name =
+                |name: &&str| owner_name(&name[prefix.len()..]).parse::<u8>().is_err();
+            words.len() >= 2 && (is_long || names.len() > 3) && names.iter().all(leaves_name)
+        };
+        longest_prefix(&names, is_title)
+    }
+
     /// The `hw1-` of `hw1-kim` and `hw1-lee`, as GitHub Classroom names its clones.
-    pub fn assignment_prefix<'a>(&self, folder: &'a Folder) -> &'a str {
-        let packed = folder.files.iter().filter(|file| is_packed(file)).map(|file| &*file.name);
-        let names: Vec<&str> = folder.folders.iter().map(|f| &*f.name).chain(packed).collect();
-        let prefixes = ['-', '_'].map(|separator| sites::shared_prefix(&names, separator));
+    fn assignment_prefix<'a>(&self, folder: &'a Folder) -> &'a str {
+        let names = self.member_names(folder);
         let are_clones = folder.folders.iter().filter(|f| f.is_clone).count() * 2 > names.len();
+        let title = self.context.config.assignment.name.as_ref().map(|name| phrase(&words(name)));
         let names_work = |prefix: &&str| {
-            const WORK: &str = "hw homework assignment lab pa pset project exercise 과제";
             (are_clones && prefix.ends_with('-'))
                 || self.context.matcher.of_name(prefix).is_some()
-                || words(prefix).iter().any(|word| is_among(&word.text, WORK))
+                || words(prefix).iter().any(is_work_label)
+                || title == Some(phrase(&words(prefix)))
         };
-        prefixes.into_iter().filter(names_work).max_by_key(|p| p.len()).unwrap_or_default()
+        longest_prefix(&names, names_work)
+    }
+
+    /// The names of the folders and archives that would be students, were this a class.
+    fn member_names<'a>(&self, folder: &'a Folder) -> Vec<&'a str> {
+        let packed = folder.files.iter().filter(|file| is_packed(file)).map(|file| &*file.name);
+        let folders = folder.folders.iter().filter(|child| !self.is_furniture(child));
+        folders.map(|child| &*child.name).chain(packed).collect()
     }
 
     fn kind_of(&self, folder: &Folder, name: &str, has_prefix: bool) -> FolderKind {
@@ -141,16 +190,17 @@ impl LayoutDetector<'_> {
         let has_child = |name| folder.folders.iter().any(|child| child.name == name);
         let is_suite = folder.is_marked_as_suite() && has_child("submissions");
         if folder.is_clone {
-            return FolderKind::Student;
-        } else if is_category(name) || holds_a_class(name) || matcher.of_name(name).is_some() {
+            return FolderKind::Student(HashSet::new());
+        } else if holds_a_class(name) || matcher.of_name(name).is_some() {
             return FolderKind::Category;
+        } else if is_category(name) {
+            return self.kind_of_category(folder, name);
         } else if has_prefix {
-            return FolderKind::Student;
+            return FolderKind::Student(self.tally(folder).known);
         } else if is_language_or_name(name) {
             return FolderKind::Unclear;
         }
-        let mut tally = Tally::default();
-        self.count(folder, &mut Vec::new(), &mut tally);
+        let tally = self.tally(folder);
         let (known, unknown) = (tally.known.len(), tally.unknown.len());
         // `2200/2240.cpp` and `22/2240.cpp` are ranges, but `1042/2240.cpp` is a student's number.
         let is_range_of = |id: &String| {
@@ -163,12 +213,31 @@ impl LayoutDetector<'_> {
         if is_suite || is_large || is_mostly_unknown || tally.known.iter().any(is_range_of) {
             FolderKind::Collection
         } else if known > 0 || has_default {
-            FolderKind::Student
+            FolderKind::Student(tally.known)
         } else if words(name).iter().any(|word| word.problem_number().is_some()) {
             FolderKind::Category
         } else {
             FolderKind::Unclear
         }
+    }
+
+    /// The kind of a folder that is named like a topic, a tier or a judge, as some people are.
+    fn kind_of_category(&self, folder: &Folder, name: &str) -> FolderKind {
+        if self.context.expects_class() {
+            // The settings say that the files are students', but `week3/` may hold all of them.
+            if self.votes(folder).students < 2 {
+                return FolderKind::Unclear;
+            }
+        } else if let Some(OnlineJudge::Other(_)) = online_judge(&words(name)) {
+            return FolderKind::JudgeOrStudent(self.tally(folder).known);
+        }
+        FolderKind::Category
+    }
+
+    fn tally(&self, folder: &Folder) -> Tally {
+        let mut tally = Tally::default();
+        self.count(folder, &mut Vec::new(), &mut tally);
+        tally
     }
 
     fn count<'a>(&self, folder: &'a Folder, above: &mut Vec<&'a str>, tally: &mut Tally) {

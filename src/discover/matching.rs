@@ -1,12 +1,17 @@
 //! Which suite a path speaks of.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
-use super::file_kinds::{is_among, is_zip, stem};
-use super::words::{NameWord, OnlineJudge, is_range, numbered_title, online_judge, phrase, words};
+use super::file_kinds::{is_zip, stem};
+use super::words::{
+    NameWord, OnlineJudge, is_problem_label, is_range, is_work_label, numbered_title, online_judge,
+    phrase, words,
+};
 
 const LONGEST_NAME: usize = 12;
+/// Assignments and their parts are numbered below this.
+const SMALL_NUMBER: u64 = 100;
 
 /// The ids and aliases of the suites that a path may name.
 #[derive(Default)]
@@ -14,6 +19,8 @@ pub struct Matcher {
     by_number: HashMap<u64, String>,
     by_phrase: HashMap<String, Vec<String>>,
     longest: usize,
+    /// The suites outside the assignment.
+    unweighted: HashSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +59,12 @@ impl Matcher {
         }
     }
 
+    /// Adds a suite outside the assignment, which only its id names.
+    pub fn add_unweighted(&mut self, id: &str) {
+        self.add(id, &[]);
+        self.unweighted.insert(id.into());
+    }
+
     /// Reads the file's name, then its folders from the nearest outward.
     ///
     /// Students put their ids and course numbers in names, so for them an unknown number ends nothing.
@@ -62,7 +75,7 @@ impl Matcher {
         is_student: bool,
     ) -> Match {
         let folders: Vec<&str> = folders.map(|f| if is_zip(f) { stem(f) } else { f }).collect();
-        let mut names = vec![words(stem(file))];
+        let mut names = vec![words(without_copy_number(stem(file)))];
         names.extend(folders.iter().map(|folder| match numbered_title(folder) {
             Some((number, _)) => words(&number.to_string()),
             None if is_range(folder) => Vec::new(),
@@ -107,7 +120,6 @@ impl Matcher {
 
     /// Whether a name is about a problem or a judge and little else: `BOJ_2240`, `plum`, `LeetCode`.
     pub fn is_plain(&self, name: &str) -> bool {
-        const LEADS: &str = "p q no prob problem hw homework assignment lab 문제 과제";
         let words = words(name);
         // `lc` and `cf` turn up inside random names.
         let is_judge = match online_judge(&words) {
@@ -115,7 +127,7 @@ impl Matcher {
             judge => judge.is_some(),
         };
         let leads = |word: &&NameWord| {
-            is_among(&word.text, LEADS) || online_judge(from_ref(*word)).is_some()
+            is_problem_label(word) || is_work_label(word) || online_judge(from_ref(*word)).is_some()
         };
         let first = words.iter().find(|word| !leads(word));
         first.is_some_and(|word| word.problem_number().is_some())
@@ -132,11 +144,42 @@ impl Matcher {
             let large = name.iter().filter_map(|word| word.number.filter(|&n| n >= 1000));
             return distinct(large.filter_map(suite).collect());
         }
-        // `hw1_2` is rather suite `hw1` than suite 2, and `1_v2` is not a second problem.
-        let is_version = |at: usize| at > 0 && matches!(name[at - 1].text.as_str(), "v" | "ver");
-        let mut numbers = (0..name.len()).filter(|&at| !is_version(at));
-        let first = numbers.find_map(|at| suite(name[at].number?));
-        first.filter(|_| self.named(name).is_empty()).into_iter().collect()
+        // `hw1_2` is rather suite `hw1` than suite 2.
+        if !self.named(name).is_empty() {
+            return Vec::new();
+        }
+        let mut ids = distinct(self.part_numbers(name).into_iter().filter_map(suite).collect());
+        // Unless the assignment's own suites are numbered, `try1.c` does not speak of a suite `1`.
+        let is_weighted = |id: &str| !self.unweighted.contains(id);
+        let is_numbered = || (0..SMALL_NUMBER).filter_map(suite).any(is_weighted);
+        let is_bare = name.iter().all(|word| word.number.is_some() || is_problem_label(word));
+        ids.retain(|id| is_weighted(id) || is_bare || is_numbered());
+        ids
+    }
+
+    /// The numbers in a name that may be a problem's: not a version's, nor the 1 of `hw1_2`.
+    fn part_numbers(&self, name: &[NameWord]) -> Vec<u64> {
+        // Each number, with the word before it.
+        let mut numbers = Vec::new();
+        for (at, word) in name.iter().enumerate() {
+            let label = at.checked_sub(1).map(|at| &name[at]);
+            if let Some(number) = word.number
+                && (number < SMALL_NUMBER || self.by_number.contains_key(&number))
+                && !label.is_some_and(|label| matches!(label.text.as_str(), "v" | "ver"))
+            {
+                numbers.push((number, label));
+            }
+        }
+        let is_work = |(_, label): &(u64, Option<&NameWord>)| label.is_some_and(is_work_label);
+        let is_problem =
+            |(_, label): &(u64, Option<&NameWord>)| label.is_some_and(is_problem_label);
+        // The first label settles nothing, since `p1_2` may be part 2 of project 1.
+        if numbers.iter().skip(1).any(is_problem) {
+            numbers.retain(is_problem);
+        } else if numbers.len() > 1 && is_work(&numbers[0]) {
+            numbers.remove(0);
+        }
+        numbers.into_iter().map(|(number, _)| number).collect()
     }
 
     /// The suites with the longest id or alias that is spelled out in the name.
@@ -145,7 +188,11 @@ impl Matcher {
         let found: Vec<_> = runs.filter_map(|r| self.by_phrase.get_key_value(&phrase(r))).collect();
         let is_part = |text: &String| found.iter().any(|(o, _)| *o != text && o.contains(text));
         let whole = found.iter().filter(|(text, _)| !is_part(text));
-        distinct(whole.flat_map(|(_, ids)| ids.iter().map(String::as_str)).collect())
+        let mut ids = distinct(whole.flat_map(|(_, ids)| ids.iter().map(String::as_str)).collect());
+        if ids.iter().any(|&id| !self.unweighted.contains(id)) {
+            ids.retain(|&id| !self.unweighted.contains(id));
+        }
+        ids
     }
 
     fn unknown_number(&self, name: &[NameWord], is_file: bool) -> Option<u64> {
@@ -153,6 +200,16 @@ impl Matcher {
             |number: &u64| (2010..2040).contains(number) && !(is_file && name.len() == 1);
         let mut numbers = name.iter().filter_map(NameWord::problem_number);
         numbers.find(|number| !may_be_year(number) && !self.by_number.contains_key(number))
+    }
+}
+
+/// `2` for the `2 (1)` that a browser or a file manager makes of a copy.
+fn without_copy_number(name: &str) -> &str {
+    match name.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((base, copy)) if copy.len() == 1 && base.contains(|c: char| c.is_ascii_digit()) => {
+            base
+        }
+        _ => name,
     }
 }
 
@@ -202,6 +259,27 @@ mod tests {
             ("cs1010/hw1_2.c", "hw1"),
             ("HW10.c", "hw10"),
             ("1_v2.c", "1"),
+        ] {
+            assert_eq!(matched(path), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn an_assignments_number_is_not_its_problems() {
+        for (path, expected) in [
+            ("hw2_1.c", "1"),
+            ("hw3_q2.c", "2"),
+            ("a1_q2.c", "2"),
+            ("lab2-1.py", "1"),
+            ("lab2_1_v2.py", "1"),
+            ("lab1/2.c", "2"),
+            ("lab2.c", "2"),
+            ("lab2_20231234.c", "2"),
+            ("2 (1).c", "2"),
+            ("lab1_3.c", "Nothing"),
+            ("1_2.c", r#"Ambiguous(["1", "2"])"#),
+            ("q1_q2.c", r#"Ambiguous(["1", "2"])"#),
+            ("week2_1.c", r#"Ambiguous(["1", "2"])"#),
         ] {
             assert_eq!(matched(path), expected, "{path}");
         }

@@ -20,9 +20,11 @@ mod samples;
 mod select;
 mod shard;
 mod sites;
+mod suite_ids;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unit;
 mod unit_files;
 mod words;
 
@@ -31,12 +33,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::model::{Result, Skipped, Submission, Suite};
+use crate::model::{LayoutChoice, Result, Skipped, Submission, Suite};
 use crate::runner::interrupt;
 use crate::suite::Catalog;
 pub use changes::changed_since;
 use context::Context;
 pub use shard::{ShardChoice, run_digest};
+pub use suite_ids::make_ids_distinct;
 pub use tree::is_passed_over;
 
 #[derive(Debug, Default)]
@@ -46,6 +49,8 @@ pub struct Discovery {
     /// Sorted by path.
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// Sorted by path.
+    pub layouts: Vec<LayoutChoice>,
 }
 
 /// `forced` is what `--suite` named. Trouble with one submission is a `Skipped`, never an error.
@@ -87,5 +92,10 @@ pub fn discover(
         .retain(|skip: &Skipped| submissions.binary_search_by(|s| s.path.cmp(&skip.path)).is_err());
     skipped.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
     skipped.dedup();
-    Ok(Discovery { submissions, skipped, warnings: context.into_warnings() })
+    Ok(Discovery {
+        submissions,
+        skipped,
+        layouts: context.layouts(),
+        warnings: context.into_warnings(),
+    })
 }

@@ -117,6 +117,16 @@ pub fn is_category(name: &str) -> bool {
     is_judge || all_sort || sorts(&whole) || is_range(name)
 }
 
+/// Whether the word means an assignment, as in `hw1`.
+pub fn is_work_label(word: &NameWord) -> bool {
+    is_among(&word.text, "hw homework assignment lab pa pset project exercise 과제")
+}
+
+/// Whether the word means one problem, as in `q2`.
+pub fn is_problem_label(word: &NameWord) -> bool {
+    is_among(&word.text, "p q no prob problem 문제")
+}
+
 /// Whether a name alone cannot tell a language's folder from a student's.
 pub fn is_language_or_name(name: &str) -> bool {
     is_among(&name.to_lowercase(), ALSO_NAMES)

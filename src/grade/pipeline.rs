@@ -12,8 +12,8 @@ use crate::config::Config;
 use crate::discover::{self, Discovery, ShardChoice};
 use crate::judge::Judge;
 use crate::model::{
-    Error, Listener, REPORT_FORMAT, Report, Result, Shard, Skipped, Submission, SubmissionResult,
-    Suite,
+    Error, LayoutChoice, Listener, REPORT_FORMAT, Report, Result, Shard, Skipped, Submission,
+    SubmissionResult, Suite,
 };
 use crate::runner::interrupt;
 use crate::suite::Catalog;
@@ -36,6 +36,7 @@ pub struct RunPlan<'a> {
     pub submissions: Vec<Submission>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    layouts: Vec<LayoutChoice>,
     /// Those that have a column in the gradebook, even if nobody submitted to them.
     suites: Vec<Arc<Suite>>,
     is_subset: bool,
@@ -56,8 +57,11 @@ impl<'a> RunPlan<'a> {
         config: &'a Config,
     ) -> Result<Self> {
         let forced = catalog.expand(request.suites).into_iter().map(|name| catalog.load(&name));
-        let forced = forced.collect::<Result<Vec<_>>>()?;
-        let Discovery { submissions, skipped, mut warnings } =
+        let mut forced = forced.collect::<Result<Vec<_>>>()?;
+        if forced.len() > 1 {
+            discover::make_ids_distinct(&mut forced, catalog);
+        }
+        let Discovery { submissions, skipped, mut warnings, layouts } =
             discover::discover(request.paths, &forced, catalog, config)?;
         let mut suites = assigned_suites(config, catalog, &forced)?;
         suites.extend(submissions.iter().map(|submission| submission.suite.clone()));
@@ -65,7 +69,17 @@ impl<'a> RunPlan<'a> {
         warnings.extend(about_suites.into_iter().cloned());
         let is_left_out = |id: &String| !forced.is_empty() && forced.iter().all(|s| s.id != *id);
         let is_subset = config.assignment.weights.keys().any(is_left_out);
-        Ok(Self { request, config, submissions, skipped, warnings, suites, is_subset, shard: None })
+        Ok(Self {
+            request,
+            config,
+            submissions,
+            skipped,
+            warnings,
+            layouts,
+            suites,
+            is_subset,
+            shard: None,
+        })
     }
 
     /// Keeps what has changed and what is this shard's, where the request asks for that.
@@ -108,6 +122,7 @@ impl<'a> RunPlan<'a> {
             suites: summarize(judge, self.suites.iter()),
             results,
             skipped: self.skipped,
+            layouts: self.layouts,
         }
     }
 }

@@ -113,6 +113,7 @@ pub fn merge(mut parts: Vec<StoredReport>) -> Result<Report> {
         merged.sandbox = merged.sandbox.min(report.sandbox);
         merged.subset |= report.subset;
         merged.results.extend(report.results);
+        merged.layouts.extend(report.layouts);
         // Every shard lists all that was skipped, unless the machines held different stray files.
         if report.skipped != merged.skipped {
             merged.skipped.extend(report.skipped);
@@ -121,6 +122,8 @@ pub fn merge(mut parts: Vec<StoredReport>) -> Result<Report> {
         }
     }
     merged.results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
+    merged.layouts.sort();
+    merged.layouts.dedup();
     Ok(merged)
 }
 

@@ -3,6 +3,7 @@
 mod blob;
 mod error;
 mod event;
+mod layout;
 mod limits;
 mod program;
 mod report;
@@ -16,6 +17,7 @@ mod verdict;
 pub use blob::*;
 pub use error::*;
 pub use event::*;
+pub use layout::*;
 pub use limits::*;
 pub use program::*;
 pub use report::*;

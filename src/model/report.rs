@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Award, SandboxLevel, Skipped, Student, Verdict};
+use super::{Attempt, Award, LayoutChoice, SandboxLevel, Skipped, Student, Verdict};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -31,6 +31,9 @@ pub struct Report {
     pub results: Vec<SubmissionResult>,
     #[serde(default)]
     pub skipped: Vec<Skipped>,
+    /// How each path was read, sorted by path.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layouts: Vec<LayoutChoice>,
 }
 
 impl Report {

@@ -41,7 +41,7 @@ impl Submission {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Student {
     pub name: String,
-    /// Moodle's participant id, Canvas's user id or Blackboard's user name.
+    /// What the site knows them by: a participant or user id, a user name, a student number or an e-mail address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub site: Site,
@@ -56,6 +56,9 @@ pub enum Site {
     Moodle,
     Canvas,
     Blackboard,
+    Brightspace,
+    Gradescope,
+    Autolab,
     Folder,
 }
 

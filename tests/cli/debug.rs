@@ -14,6 +14,7 @@ fn each_kind_of_decision_is_logged_on_standard_error() {
     assert_eq!((logged.code, &logged.stdout), (plain.code, &plain.stdout));
     assert!(!plain.stderr.contains("debug:"));
     for (subject, reason) in [
+        ("class", "read as a class"),
         ("class/kim/double.c", "for suite double, because the file's name says so"),
         ("double.c", "other sources add [\"spare.c\"]"),
         ("kim/double.c", "the other is named as an old version"),

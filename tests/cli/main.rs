@@ -9,6 +9,7 @@ mod compatibility;
 mod containment;
 mod debug;
 mod disturbances;
+mod downloads;
 mod foreign_suites;
 mod generate;
 mod grades;

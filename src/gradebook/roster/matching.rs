@@ -53,7 +53,9 @@ pub fn identify(index: &PeopleIndex, student: &Student) -> Identity {
     match (student.id.as_deref(), student.site) {
         (Some(id), site) if index.site == Some(site) => in_own_sheet(index, name, id, site),
         // These sites' numbers mean nothing elsewhere, and can equal someone's student number.
-        (Some(id), Site::Moodle | Site::Canvas) => by_name_first(index, name, id),
+        (Some(id), Site::Moodle | Site::Canvas | Site::Brightspace) => {
+            by_name_first(index, name, id)
+        }
         (Some(id), _) if id != name => by_id_and_name(index, name, id),
         (None, _) => by_folder(index, name),
         // A user name such as `smith_jr2` holds no label.

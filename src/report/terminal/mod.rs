@@ -118,7 +118,7 @@ fn notes(result: &SubmissionResult, options: TerminalOptions) -> String {
 /// What was not graded, the counts and the sandbox level, and last what needs attention.
 pub fn closing(book: &Gradebook, options: TerminalOptions) -> String {
     let (report, style) = (book.report, options.style);
-    let mut text = skipped(report, options);
+    let mut text = layouts(report, style) + &skipped(report, options);
     let counts = figures::tally(report.results.iter().map(|result| result.verdict)).into_iter();
     let counts = counts.map(|(verdict, n)| style.paint(verdict.into(), &format!("{n} {verdict}")));
     text += &style.paint(Tone::Strong, &counted(report.results.len(), "submission"));
@@ -163,6 +163,19 @@ fn attention_list(book: &Gradebook, options: TerminalOptions) -> String {
         text += &format!("  and {} more; --verbose shows everything\n", items.len() - most);
     }
     text
+}
+
+/// One line on how the paths were read.
+fn layouts(report: &Report, style: Style) -> String {
+    const SHOWN: usize = 3;
+    if report.layouts.is_empty() {
+        return String::new();
+    }
+    let mut parts: Vec<_> = report.layouts.iter().take(SHOWN).map(ToString::to_string).collect();
+    if report.layouts.len() > SHOWN {
+        parts.push(format!("--json has {} more", report.layouts.len() - SHOWN));
+    }
+    style.paint(Tone::Faint, &printable_line(format!("Layout: {}", parts.join("; ")))) + "\n"
 }
 
 fn skipped(report: &Report, options: TerminalOptions) -> String {
