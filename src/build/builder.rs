@@ -98,7 +98,7 @@ impl Builder {
         };
         log::debug!(
             "{}: its sources do not build together, so it is tried without {}",
-            staged.name(),
+            staged.entry_name(),
             staged.left_out_of_fallback()
         );
         Ok(match self.build(executor, fallback)? {
@@ -169,7 +169,7 @@ impl Builder {
         if !staged.language().compile.is_empty()
             && let Some(products) = self.cache.get_file(&staged.key)
         {
-            log::debug!("{}: its build is in the cache", staged.name());
+            log::debug!("{}: its build is in the cache", staged.entry_name());
             let folder = TemporaryFolder::unpack(&self.sandbox, products)?;
             return Ok(Build::Ready(Arc::new(Executable::new(staged, folder, &self.sandbox))));
         }
@@ -205,7 +205,7 @@ impl Builder {
         let plain = || compiler::launch(toolchain, staged.compile_command(), &sources);
         let warm_up = self.warm_ups.files_for(staged, executor, &self.cache)?;
         let mut launch = plain();
-        log::debug!("{}: compiling with {:?}", staged.name(), launch.argv);
+        log::debug!("{}: compiling with {:?}", staged.entry_name(), launch.argv);
         if let Some(files) = &warm_up {
             files.add_to(&mut launch);
         }

@@ -117,7 +117,7 @@ impl Staged {
     }
 
     /// The entry file's name, as its author gave it.
-    pub fn name(&self) -> &str {
+    pub fn entry_name(&self) -> &str {
         &self.files[0].given_name
     }
 

@@ -1,6 +1,6 @@
 //! Exit codes, and what leads to each.
 
-use crate::model::{Error, ErrorKind, Report, SkipKind, Verdict};
+use crate::model::{Error, ErrorKind, Report, SkipKind, SubmissionResult, Verdict};
 use crate::{report, text};
 
 /// In rising order of precedence.
@@ -34,8 +34,11 @@ pub fn exit_for(report: &Report, needs_attention: bool, exit_zero: bool) -> Exit
     if report.results.iter().any(|result| result.verdict == Verdict::JudgeError) {
         return Exit::NotJudged;
     }
+    // A tester beside the solution is run only to be sure that it is not the solution.
+    let is_aside =
+        |result: &SubmissionResult| result.attempt.superseded && result.attempt.is_incidental();
     let has_failure = needs_attention
-        || report.results.iter().any(|result| !result.is_as_expected())
+        || report.results.iter().any(|result| !result.is_as_expected() && !is_aside(result))
         // A file that could not be read was not accepted.
         || report.skipped.iter().any(|file| file.kind == SkipKind::Refused);
     if has_failure && !exit_zero { Exit::Failure } else { Exit::Success }

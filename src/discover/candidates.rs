@@ -2,50 +2,88 @@
 
 use std::sync::Arc;
 
-use super::attempts::NameMatch;
-use super::file_kinds::{is_document, is_foreign_source, stem};
+use super::file_kinds::{is_document, is_foreign_source, is_packaged_program, is_tool};
 use super::marker::{Directions, read_markers};
 use super::matching::Match;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
-use crate::language::{Language, ProgramForm};
-use crate::model::{Result, SkipKind, Suite, Verdict};
+use super::words::{phrase, words};
+use crate::language::{EntryPoint, Language, ProgramForm, is_main_name, stem};
+use crate::model::{NameMatch, Result, SkipKind, Suite, Verdict};
+use crate::program::Sources;
 use crate::text;
 
 const SNIFFED_BYTES: u64 = 256;
 
+/// A file in a known language.
 pub struct Candidate<'a> {
     pub item: usize,
     pub language: &'a Language,
     /// A compiled executable, as opposed to source or a script.
     pub is_binary: bool,
+    pub entry_point: EntryPoint,
+    pub reads_input: bool,
     pub matched: Match,
     pub suite: Option<Arc<Suite>>,
     pub name_match: NameMatch,
+    /// Its name is the suite's id or alias, and nothing more.
+    pub has_exact_name: bool,
+    pub has_main_name: bool,
+    pub has_tool_name: bool,
+    /// Its name was restored, as that of `sum.py.txt` is.
+    pub is_misnamed: bool,
     pub expected: Option<Verdict>,
     pub notes: Vec<String>,
+}
+
+impl Candidate<'_> {
+    /// Where its rivals are looked for (its folder, or all of a student's files), and its suite.
+    pub fn rivals(&self, files: &UnitFiles) -> (String, Option<String>) {
+        let folder =
+            if files.unit.student.is_some() { "" } else { files.items[self.item].folder() };
+        (folder.into(), self.suite.as_ref().map(|suite| suite.id.clone()))
+    }
+}
+
+/// Why a file is not graded.
+pub struct SetAside {
+    pub kind: SkipKind,
+    pub reason: String,
+    pub remedy: Option<&'static str>,
+    /// It is what working on a program leaves, and so is explained by one.
+    pub is_by_product: bool,
+    /// The instructor's own rule says that it holds no work.
+    pub is_excluded: bool,
+}
+
+impl SetAside {
+    pub fn new(kind: SkipKind, reason: impl Into<String>) -> Self {
+        Self { kind, reason: reason.into(), remedy: None, is_by_product: true, is_excluded: false }
+    }
 }
 
 pub enum Examined<'a> {
     Program(Candidate<'a>),
     /// Listed unless it turns out to be part of a program.
-    Other(SkipKind, String),
+    Other(SetAside),
     /// Of no interest in a repository, such as a README.
     Unlisted,
 }
 
-pub fn examine<'a>(files: &mut UnitFiles<'a>, at: usize) -> Result<Examined<'a>> {
+pub fn examine<'a>(sources: &mut Sources<UnitFiles<'a>>, at: usize) -> Result<Examined<'a>> {
+    let files = &mut sources.store;
     let (context, unit) = (files.context, files.unit);
     let languages = &context.config.languages;
     let item = files.items[at].clone();
     let ruled = context.rules.directions(&unit.setting, &item.path);
     let is_source = languages.for_name(item.name()).is_some();
     let is_listed = !unit.trusted || unit.named;
-    let other = |kind, reason: &str, listed: bool| {
-        Ok(if listed { Examined::Other(kind, reason.into()) } else { Examined::Unlisted })
-    };
+    let list_if =
+        |is_listed, aside| Ok(if is_listed { Examined::Other(aside) } else { Examined::Unlisted });
+    let other = |kind, reason: &str, is_listed| list_if(is_listed, SetAside::new(kind, reason));
     if ruled.skip == Some(true) {
-        return other(SkipKind::Ignored, "excluded by grader.toml", is_listed || is_source);
+        let aside = SetAside::new(SkipKind::Ignored, "excluded by grader.toml");
+        return list_if(is_listed || is_source, SetAside { is_excluded: true, ..aside });
     }
     let name_is_bare = stem(item.name()) == item.name() && !item.name().starts_with('.');
     if let Content::Skipped(kind, reason) = &item.content {
@@ -69,10 +107,18 @@ pub fn examine<'a>(files: &mut UnitFiles<'a>, at: usize) -> Result<Examined<'a>>
     };
     let by_rule = ruled.language.as_ref().filter(|_| is_asked_for).and_then(|id| languages.get(id));
     let Some(mut language) = by_rule.or_else(|| languages.for_file(item.name(), &start)) else {
-        if is_foreign_source(item.name()) {
-            return other(SkipKind::Unmatched, "no language is set up for this kind of file", true);
+        if unit.student.is_some() && is_packaged_program(item.name()) {
+            return other(SkipKind::Ignored, "build output for another system", true);
+        } else if is_foreign_source(item.name()) {
+            let aside =
+                SetAside::new(SkipKind::Unmatched, "no language is set up for this kind of file");
+            let remedy = Some(
+                "replace it with its source in a known language, or add its language to grader.toml",
+            );
+            return list_if(true, SetAside { remedy, ..aside });
         }
-        return other(SkipKind::Ignored, "not a program", is_listed);
+        let aside = SetAside::new(SkipKind::Ignored, "not a program");
+        return list_if(is_listed, SetAside { is_by_product: false, ..aside });
     };
     let is_binary = language.form == ProgramForm::Executable && start.starts_with(b"\x7fELF");
     let source = match if is_binary { Ok(Arc::default()) } else { files.source(at) } {
@@ -93,9 +139,7 @@ pub fn examine<'a>(files: &mut UnitFiles<'a>, at: usize) -> Result<Examined<'a>>
     }
     language = marked.language.as_ref().and_then(|id| languages.get(id)).unwrap_or(language);
     let directions = marked.or(ruled);
-    let folders = item.folder().rsplit('/').chain(unit.names.iter().rev().map(String::as_str));
-    let folders = folders.filter(|name| !name.is_empty());
-    let matched = context.matcher.find(item.name(), folders, !unit.trusted);
+    let matched = files.suite_named_by(&item);
     let suite = context.suite_for(directions.suite.as_deref(), &matched)?;
     let name_match =
         match (&matched, &suite) {
@@ -116,7 +160,23 @@ pub fn examine<'a>(files: &mut UnitFiles<'a>, at: usize) -> Result<Examined<'a>>
         match_reason(suite.as_deref(), directions.suite.as_deref(), name_match, &matched)
     );
     let expected = directions.expect.filter(|&verdict| verdict != Verdict::Accepted);
+    let has_exact_name = suite.as_ref().is_some_and(|suite| is_named_exactly(item.name(), suite));
+    let is_script = language.form == ProgramForm::Executable && !is_binary;
+    let is_misnamed = files.misnamed.contains(&at);
+    let (entry_point, reads_input) = if is_binary {
+        (EntryPoint::Unknown, true)
+    } else {
+        let outline = sources.outline(at, language);
+        (outline.entry_point, outline.reads_input)
+    };
     Ok(Examined::Program(Candidate {
+        entry_point,
+        reads_input,
+        has_exact_name,
+        has_main_name: is_main_name(item.name()),
+        has_tool_name: !has_exact_name
+            && is_tool(item.name(), is_script && name_match != NameMatch::FileName),
+        is_misnamed,
         item: at,
         language,
         is_binary,
@@ -126,6 +186,11 @@ pub fn examine<'a>(files: &mut UnitFiles<'a>, at: usize) -> Result<Examined<'a>>
         expected,
         notes,
     }))
+}
+
+fn is_named_exactly(name: &str, suite: &Suite) -> bool {
+    let own = phrase(&words(stem(name)));
+    std::iter::once(&suite.id).chain(&suite.aliases).any(|known| phrase(&words(known)) == own)
 }
 
 fn markers_in(source: &[u8], files: &UnitFiles) -> Result<Directions, String> {

@@ -113,7 +113,7 @@ impl Changes {
         // Some languages use a file beside them without naming it.
         let language = config.languages.get(&submission.program.language);
         let linking = language.map(|language| language.conventions.linking());
-        let links_by_symbol = matches!(linking, Some(Linking::BySymbol | Linking::ByFolder));
+        let links_by_symbol = matches!(linking, Some(Linking::Symbols | Linking::Folder));
         let stems: HashSet<&[u8]> =
             self.deleted.iter().filter_map(|p| p.file_stem()).map(OsStr::as_bytes).collect();
         let is_gap =

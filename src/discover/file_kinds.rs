@@ -55,6 +55,27 @@ pub fn is_foreign_source(name: &str) -> bool {
     has_extension(name, SOURCES)
 }
 
+/// Built for Windows or the JVM.
+pub fn is_packaged_program(name: &str) -> bool {
+    has_extension(name, "exe jar")
+}
+
+/// Whether something that was passed over by its name is the system's or the site's, not the author's.
+pub fn is_metadata(name: &str) -> bool {
+    let is_hidden_work =
+        name.starts_with('.') && !name.starts_with("._") && stem(&name[1..]) != &name[1..];
+    name == "__MACOSX" || is_document(name) || (name.starts_with('.') && !is_hidden_work)
+}
+
+/// What a project holds beside its source: its notes, its settings and its test data.
+pub fn is_project_file(name: &str) -> bool {
+    const NAMES: &str =
+        "readme license licence copying makefile cmakelists requirements thumbs desktop";
+    const EXTENSIONS: &str = "in out ans xml toml yaml yml json lock mod sum mk cmake gradle kts \
+        properties cfg ini sln vcxproj filters user cbp depend layout dev bluej ctxt bat css";
+    is_among(&stem(name).to_lowercase(), NAMES) || has_extension(name, EXTENSIONS)
+}
+
 pub fn may_be_sample(name: &str) -> bool {
     has_extension(name, "txt in out ans")
 }
@@ -68,9 +89,9 @@ pub fn is_document(name: &str) -> bool {
 
 /// Named like something that tests or builds a solution, as any shell script is unless it says otherwise.
 pub fn is_tool(name: &str, is_script: bool) -> bool {
-    const TOOLS: &str =
-        "gen generator generate checker validator interactor stress tester setup build";
+    const TOOLS: &str = "gen generator generate checker validator interactor stress setup build";
     let lower = stem(name).to_lowercase();
     let names_solution = || is_main_name(name) || lower.contains(|c: char| c.is_ascii_digit());
-    is_among(&lower, TOOLS) || is_test_name(name) || (is_script && !names_solution())
+    let is_tester = lower.ends_with("tester");
+    is_among(&lower, TOOLS) || is_tester || is_test_name(name) || (is_script && !names_solution())
 }

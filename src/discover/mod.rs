@@ -1,20 +1,24 @@
 //! Finds the submissions under some paths. docs/ci.md states the rules.
 //!
 //! `arguments` and `tree` list names; `layout` divides them into units, each one student's or a
-//! repository; `inventory` lists a unit's files; `select` makes programs of them; `attempts` picks
-//! among a student's several.
+//! repository; `inventory` lists a unit's files; `select` takes each of those to its end, as a
+//! submission with its `evidence`, a part of one, or an entry in the `account` of what was skipped.
 
+mod account;
 mod arguments;
-mod attempts;
+mod by_products;
 mod candidates;
 mod changes;
 mod context;
+mod entries;
+mod evidence;
 mod file_kinds;
 mod inventory;
 mod layout;
 mod layout_detector;
 mod marker;
 mod matching;
+mod misnamed;
 mod rules;
 mod samples;
 mod select;
@@ -33,6 +37,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Config;
+use crate::gradebook::choose_attempts;
 use crate::model::{LayoutChoice, Result, Skipped, Submission, Suite};
 use crate::runner::interrupt;
 use crate::suite::Catalog;
@@ -66,7 +71,7 @@ pub fn discover(
     let groups = arguments::read(paths, &closed, &context.matcher)?;
     let units: Vec<_> =
         groups.into_iter().flat_map(|group| layout::units(&context, group)).collect();
-    let (mut found, mut skipped) = (Vec::new(), Vec::new());
+    let (mut submissions, mut skipped) = (Vec::new(), Vec::new());
     let mut earlier = HashSet::new();
     for unit in units {
         // Half a listing could pair the wrong files, so after Ctrl-C nothing is found.
@@ -79,19 +84,26 @@ pub fn discover(
             let identity = |path: &str| {
                 (unit.setting.real.join(unit.setting.relative(path)), unit.stamp.clone())
             };
-            selection.found.retain(|(submission, _)| earlier.insert(identity(&submission.path)));
+            selection.found.retain(|submission| earlier.insert(identity(&submission.path)));
         }
-        found.extend(selection.found);
+        submissions.extend(selection.found);
         skipped.extend(selection.skipped);
     }
-    found.sort_by(|a, b| (&a.0.path, &a.0.suite.id).cmp(&(&b.0.path, &b.0.suite.id)));
-    attempts::choose(&mut found);
-    let submissions: Vec<Submission> =
-        found.into_iter().map(|(submission, _)| submission).collect();
+    submissions.sort_by(|a: &Submission, b| (&a.path, &a.suite.id).cmp(&(&b.path, &b.suite.id)));
+    // Before a shard or a change narrows them down, so that every part of a run chooses alike.
+    choose_attempts(
+        submissions.iter_mut().filter_map(|one| {
+            Some((one.student.as_ref()?, one.suite.id.as_str(), &mut one.attempt))
+        }),
+    );
     skipped
         .retain(|skip: &Skipped| submissions.binary_search_by(|s| s.path.cmp(&skip.path)).is_err());
     skipped.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
     skipped.dedup();
+    for file in &skipped {
+        let account = if file.is_harmless() { "" } else { ", and it may hold work" };
+        log::debug!("{}: not graded: {}{account}", file.path, file.reason);
+    }
     Ok(Discovery {
         submissions,
         skipped,

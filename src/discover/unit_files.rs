@@ -1,12 +1,14 @@
 //! The files of one unit, each read at most once, and only when wanted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::Context;
 use super::file_kinds::may_be_sample;
 use super::inventory::{Budget, Item, work_tree};
+use super::matching::Match;
+use super::misnamed::restore_names;
 use super::tree::{Content, Folder, composed, readable};
 use super::unit::Unit;
 use super::words::number_in;
@@ -21,6 +23,8 @@ pub struct UnitFiles<'a> {
     pub items: Vec<Item>,
     /// For a student, the suite that each file's path names.
     pub named_suites: HashMap<usize, String>,
+    /// The items whose names were restored.
+    pub misnamed: HashSet<usize>,
     budget: Budget,
     by_place: HashMap<String, usize>,
     bytes: HashMap<usize, Result<Arc<[u8]>, String>>,
@@ -28,20 +32,35 @@ pub struct UnitFiles<'a> {
 }
 
 impl<'a> UnitFiles<'a> {
-    pub fn new(context: &'a Context, unit: &'a Unit, items: Vec<Item>, budget: Budget) -> Self {
+    pub fn new(context: &'a Context, unit: &'a Unit, mut items: Vec<Item>, budget: Budget) -> Self {
+        // A repository's text files are its owner's notes and samples.
+        let mut misnamed = HashSet::new();
+        if !unit.trusted || unit.named {
+            misnamed = restore_names(&mut items, &context.config.languages);
+        }
         let mut order: Vec<usize> = (0..items.len()).collect();
         // Of two uploads with one name, the later one is meant.
-        order.sort_by_key(|&at| (!is_ignored(&items[at]), items[at].sequence));
+        order.sort_by_key(|&at| {
+            (!is_ignored(&items[at]), !misnamed.contains(&at), items[at].sequence)
+        });
         Self {
             context,
             unit,
             by_place: order.into_iter().map(|at| (items[at].place.clone(), at)).collect(),
             items,
             named_suites: HashMap::new(),
+            misnamed,
             budget,
             bytes: HashMap::new(),
             has_neighbours: !unit.named,
         }
+    }
+
+    /// The suite that an item's name, its folders or the names around the unit speak of.
+    pub fn suite_named_by(&self, item: &Item) -> Match {
+        let around = self.unit.names.iter().rev().map(String::as_str);
+        let folders = item.folder().rsplit('/').chain(around).filter(|name| !name.is_empty());
+        self.context.matcher.find(item.name(), folders, !self.unit.trusted)
     }
 
     /// Adds the files that lie beside those that were named.

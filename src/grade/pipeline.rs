@@ -65,6 +65,10 @@ impl<'a> RunPlan<'a> {
             discover::discover(request.paths, &forced, catalog, config)?;
         let mut suites = assigned_suites(config, catalog, &forced)?;
         suites.extend(submissions.iter().map(|submission| submission.suite.clone()));
+        // A notebook named for a suite was handed in for it, even if nothing else was.
+        let unmatched =
+            skipped.iter().filter_map(|file| file.suite.as_ref()).filter(|_| forced.is_empty());
+        suites.extend(unmatched.filter_map(|id| catalog.load(id).ok()));
         let about_suites = BTreeSet::from_iter(suites.iter().flat_map(|suite| &suite.warnings));
         warnings.extend(about_suites.into_iter().cloned());
         let is_left_out = |id: &String| !forced.is_empty() && forced.iter().all(|s| s.id != *id);

@@ -1,28 +1,57 @@
 //! What a person must look at: the concerns that do leave a grade uncertain.
 
+use std::collections::HashMap;
+
 use super::columns::Column;
 use super::concern::{Cause, Concern, Effect};
 use super::work::StudentWork;
-use crate::model::{Attention, Report, SkipKind};
+use crate::model::{Attention, Report, SkipKind, SubmissionResult};
+use crate::text::counted;
 
 /// The entries for one student. A concern that could change none of their scores gets none.
 pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
     // In part of a run, a missing attempt is no news: it may be in another part.
     let is_whole = work.concerns.iter().all(|concern| concern.effect != Effect::LeftOut);
     let lacks_attempt = |concern: &Concern| is_whole && work.lacks_attempt(concern, columns);
-    let has_low_score = |concern: &Concern| {
-        let mut results = work.counted.values().filter(|result| concern.bears_on(&result.suite));
-        results.any(|result| result.score.is_none_or(|score| score < result.max_score))
+    let low_scores = |concern: &Concern| {
+        let results = work.counted.values().filter(|result| concern.bears_on(&result.suite));
+        let is_low =
+            |result: &&&SubmissionResult| result.score.is_none_or(|score| score < result.max_score);
+        results.filter(is_low).copied().collect::<Vec<_>>()
     };
     let listed = work.concerns.iter().filter(|concern| match concern.effect {
         Effect::LeftOut => false,
-        Effect::DoubtsZero => lacks_attempt(concern),
-        Effect::DoubtsLowScore => lacks_attempt(concern) || has_low_score(concern),
-        Effect::AlwaysListed => true,
+        // An untouched template is no more than nothing.
+        Effect::DoubtsZero => {
+            lacks_attempt(concern)
+                || low_scores(concern).iter().any(|result| result.attempt.is_incidental())
+        }
+        Effect::DoubtsLowScore => lacks_attempt(concern) || !low_scores(concern).is_empty(),
+        Effect::DoubtsAnyScore | Effect::AlwaysListed => true,
     });
     let is_named = work.is_person || work.roster_position().is_some();
     let owner = is_named.then_some(work);
-    listed.map(|concern| entry(concern.clone(), owner)).collect()
+    alike_together(listed).into_iter().map(|concern| entry(concern, owner)).collect()
+}
+
+/// One concern for all that differ only in their file, so that a folder of pictures is one entry.
+fn alike_together<'c>(concerns: impl Iterator<Item = &'c Concern>) -> Vec<Concern> {
+    let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
+    for concern in concerns {
+        let kind = (&concern.reason, &concern.remedy, &concern.suite);
+        let position = *positions.entry(kind).or_insert(firsts.len());
+        match firsts.get_mut(position) {
+            Some((_, others)) => *others += 1,
+            None => firsts.push((concern.clone(), 0)),
+        }
+    }
+    let with_count = |(mut concern, others): (Concern, usize)| {
+        if others > 0 {
+            concern.reason += &format!(" (and {} like it)", counted(others, "more file"));
+        }
+        concern
+    };
+    firsts.into_iter().map(with_count).collect()
 }
 
 /// The entries for a class's refused files that have no owner, and so may hide whole students.

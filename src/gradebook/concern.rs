@@ -5,6 +5,7 @@
 
 use super::roster::MatchFailure;
 use crate::model::{Skipped, SubmissionResult};
+use crate::text::points;
 
 /// A fact that may make one student's grade wrong.
 #[derive(Clone, Copy)]
@@ -13,8 +14,17 @@ pub enum Cause<'a> {
     PartialReport,
     /// A file of theirs may be a program that was not graded.
     UngradedProgram(&'a Skipped),
+    /// A program of theirs may be for a suite that the run does not know to be assigned.
+    UnassignedProgram(&'a Skipped),
     /// A file of theirs is no program, but may hold the work.
     UnexplainedFile(&'a Skipped),
+    /// Another of their programs may be the one that they meant, and it scores differently.
+    TossUp {
+        counted: &'a SubmissionResult,
+        rival: &'a SubmissionResult,
+    },
+    /// A file that was taken for source, in spite of its name, does not compile.
+    MisnamedSource(&'a SubmissionResult),
     JudgeError(&'a SubmissionResult),
     /// A weighted suite gave points but has no maximum.
     NoMaximum(&'a SubmissionResult),
@@ -54,6 +64,8 @@ pub enum Effect {
     DoubtsZero,
     /// As `DoubtsZero`, and a score below full marks is kept but listed.
     DoubtsLowScore,
+    /// As `DoubtsZero`, and it is listed whatever the scores are.
+    DoubtsAnyScore,
     /// It is listed whatever the scores are, and changes none.
     AlwaysListed,
 }
@@ -80,11 +92,31 @@ impl Concern {
                 file,
                 "replace it with a program named for its suite, or remove it",
             ),
+            Cause::UnassignedProgram(file) => {
+                Self { effect: DoubtsAnyScore, ..Self::of(Cause::UngradedProgram(file)) }
+            }
             Cause::UnexplainedFile(file) => Self::of_file(
                 DoubtsZero,
                 file,
                 "if it holds a program, save that beside it; otherwise remove it",
             ),
+            Cause::TossUp { counted, rival } => {
+                let shown =
+                    |result: &SubmissionResult| result.score.map_or("no score".into(), points);
+                let (own, other) = (shown(counted), shown(rival));
+                let reason = format!(
+                    "counts, with {own}, but {} may be the one meant, with {other}",
+                    rival.path
+                );
+                Self::new(AlwaysListed, reason, "remove the one that should not count")
+                    .about(counted)
+            }
+            Cause::MisnamedSource(result) => {
+                let reason =
+                    format!("was taken for {} source, but does not compile", result.language);
+                Self::new(AlwaysListed, reason, "give it its language's extension, or remove it")
+                    .about(result)
+            }
             Cause::JudgeError(result) => {
                 let remedy = "fix the cause, which is no fault of the program, and run again";
                 Self::new(AlwaysListed, judge_error(result), remedy).about(result)

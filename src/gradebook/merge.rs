@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::attempts::choose_attempts;
 use crate::model::{
     ByteSize, Error, REPORT_FORMAT, Report, Result, SandboxLevel, Shard, SuiteSummary,
 };
@@ -108,6 +109,8 @@ pub fn merge(mut parts: Vec<StoredReport>) -> Result<Report> {
     }
     let suites = suites.into_values().map(|(_, suite)| suite.clone()).collect();
 
+    // One run has chosen already, and among all that it found.
+    let has_several_runs = parts.len() > 1 && first.report.shard.is_none();
     let mut merged = Report { shard: None, suites, ..parts.remove(0).report };
     for StoredReport { report, .. } in parts {
         merged.sandbox = merged.sandbox.min(report.sandbox);
@@ -122,6 +125,11 @@ pub fn merge(mut parts: Vec<StoredReport>) -> Result<Report> {
         }
     }
     merged.results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
+    if has_several_runs {
+        choose_attempts(merged.results.iter_mut().filter_map(|result| {
+            Some((result.student.as_ref()?, result.suite.as_str(), &mut result.attempt))
+        }));
+    }
     merged.layouts.sort();
     merged.layouts.dedup();
     Ok(merged)
@@ -141,7 +149,8 @@ fn check_shards(parts: &[StoredReport]) -> Result<()> {
             );
         }
         if shard.run != *run {
-            let error = part.mismatch(first, "they graded different submissions, suites or limits");
+            let error = part
+                .mismatch(first, "they graded different submissions, suites, limits or commands");
             return Err(error.with_remedy("give every shard the same files and options"));
         }
         if !(1..=*count).contains(&shard.index) {

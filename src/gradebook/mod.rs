@@ -5,6 +5,7 @@
 //! `Grade`. A step that cannot be certain raises a `concern`, and `attention` lists those that matter.
 //! `merge` comes before all of them, since it joins results and never grades.
 
+mod attempts;
 mod attention;
 mod book;
 mod columns;
@@ -21,6 +22,7 @@ mod teams;
 mod tests;
 mod work;
 
+pub use attempts::choose_attempts;
 pub use book::Gradebook;
 pub use columns::Column;
 pub use policy::Row;

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::columns::Column;
 use super::concern::{Cause, Concern, Effect};
-use crate::model::{Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict};
+use crate::model::{
+    Chance, NameSign, Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict,
+};
 
 /// Everything that bears on one student's grade.
 #[derive(Clone)]
@@ -58,18 +60,32 @@ impl<'a> StudentWork<'a> {
         self.concerns.push(Concern::of(cause));
     }
 
-    fn add_skipped(&mut self, file: &'a Skipped) {
+    fn add_skipped(&mut self, file: &'a Skipped, report: &Report) {
         self.skipped.push(file);
         match file.kind {
+            // Without weights, the suites that count are those that some program has matched.
+            SkipKind::Unmatched
+                if report.assignment.weights.is_empty() && !is_for_known_suite(file, report) =>
+            {
+                self.raise(Cause::UnassignedProgram(file));
+            }
             SkipKind::Refused | SkipKind::Unmatched => self.raise(Cause::UngradedProgram(file)),
             SkipKind::Ignored if file.unexplained => self.raise(Cause::UnexplainedFile(file)),
             SkipKind::Ignored => {}
         }
     }
 
-    /// Raises a concern for each attempt that counts but can add nothing to a total.
+    /// Raises a concern for each attempt that counts but whose score is no certain grade.
     fn check_scores(&mut self, columns: &[Column]) {
         for (index, result) in self.counted.clone() {
+            if let Some(rival) = self.attempts.iter().find(|rival| casts_doubt(rival, result)) {
+                self.raise(Cause::TossUp { counted: result, rival });
+            }
+            let is_misnamed =
+                result.attempt.evidence.as_ref().is_some_and(|e| e.has(NameSign::Misnamed));
+            if is_misnamed && result.verdict == Verdict::CompileError {
+                self.raise(Cause::MisnamedSource(result));
+            }
             match result.score {
                 None if result.verdict != Verdict::Skipped => self.raise(Cause::JudgeError(result)),
                 Some(score)
@@ -145,6 +161,24 @@ impl<'a> StudentWork<'a> {
     }
 }
 
+fn is_for_known_suite(file: &Skipped, report: &Report) -> bool {
+    report.suites.iter().any(|suite| Some(&suite.id) == file.suite.as_ref())
+}
+
+/// Whether `rival` may be the attempt that was meant, and would give another grade than `counted`.
+fn casts_doubt(rival: &SubmissionResult, counted: &SubmissionResult) -> bool {
+    let Some(score) = counted.score else { return false };
+    if rival.suite != counted.suite || rival.verdict == Verdict::Skipped {
+        return false;
+    }
+    // Two that are not superseded come from different runs or teams, and nothing chose between them.
+    match rival.attempt.chance.or((!rival.attempt.superseded).then_some(Chance::Even)) {
+        Some(Chance::Even) => rival.score != Some(score),
+        Some(Chance::Slight) => rival.score.unwrap_or(rival.max_score) > score,
+        None => false,
+    }
+}
+
 /// Each student's work, sorted by name.
 pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork<'a>> {
     let empty = |student: &Student| StudentWork::empty(report, student.clone());
@@ -158,13 +192,13 @@ pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork
     }
     for file in &report.skipped {
         for member in file.student.iter().cloned().flat_map(members) {
-            class.entry(member).or_insert_with_key(empty).add_skipped(file);
+            class.entry(member).or_insert_with_key(empty).add_skipped(file, report);
         }
     }
     let positions = positions(columns);
     let mut class: Vec<StudentWork> = class.into_values().collect();
     for work in &mut class {
-        work.counted = choose_attempts(&work.attempts, &positions);
+        work.counted = counted_attempts(&work.attempts, &positions);
         work.check_scores(columns);
     }
     class.sort_by_cached_key(|work| work.student.name.to_lowercase());
@@ -196,15 +230,15 @@ pub fn doubt_the_absent(class: &mut [StudentWork], cause: Cause) {
 pub fn combined<'a>(report: &'a Report, columns: &[Column]) -> StudentWork<'a> {
     let mut work = StudentWork::empty(report, named(String::new()));
     work.attempts.extend(&report.results);
-    work.counted = choose_attempts(&work.attempts, &positions(columns));
+    work.counted = counted_attempts(&work.attempts, &positions(columns));
     for file in &report.skipped {
-        work.add_skipped(file);
+        work.add_skipped(file, report);
     }
     work
 }
 
-/// Picks the attempt that counts for each column: of those not superseded, the last by path.
-fn choose_attempts<'a>(
+/// The attempt that counts for each column: of those not superseded, the last by path.
+fn counted_attempts<'a>(
     attempts: &[&'a SubmissionResult],
     positions: &HashMap<&str, usize>,
 ) -> BTreeMap<usize, &'a SubmissionResult> {

@@ -19,7 +19,7 @@ pub struct StagedCheck {
 /// A suite's checker, ready to run.
 pub enum Check {
     Compare(Comparison),
-    Program(BuiltChecker),
+    Program(Box<BuiltChecker>),
 }
 
 pub struct BuiltChecker {
@@ -44,12 +44,13 @@ impl StagedCheck {
     pub fn build(&self, builder: &Builder, executor: &mut Executor) -> Result<Check> {
         let settings = match &self.checker {
             Checker::Compare(comparison) => return Ok(Check::Compare(*comparison)),
-            Checker::Program(settings) => settings.clone(),
+            Checker::Program(settings) => CheckerProgram::clone(settings),
         };
         let role = if settings.interactive { "interactor" } else { "checker" };
         let executable = builder.build_tool(executor, &self.programs[0], role)?;
         let last = self.programs.get(1).map(|last| builder.build_tool(executor, last, "checker"));
-        Ok(Check::Program(BuiltChecker { settings, executable, result_checker: last.transpose()? }))
+        let result_checker = last.transpose()?;
+        Ok(Check::Program(Box::new(BuiltChecker { settings, executable, result_checker })))
     }
 
     pub fn is_unchanged(&self) -> bool {

@@ -35,7 +35,8 @@ pub fn check_output(
                 },
             )
         }
-        Check::Program(BuiltChecker { settings, executable, .. }) => {
+        Check::Program(checker) => {
+            let BuiltChecker { settings, executable, .. } = &**checker;
             let run = |executor: &mut Executor| {
                 run_checker(executor, &mut CheckerPass::new(settings, executable, case), output)
             };

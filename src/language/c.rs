@@ -48,7 +48,7 @@ impl Conventions for C {
     }
 
     fn linking(&self) -> Linking {
-        Linking::BySymbol
+        Linking::Symbols
     }
 
     /// The top of a program is on the include path.
@@ -91,16 +91,40 @@ impl Conventions for C {
     }
 
     fn compile_hint(&self, source: &str) -> Option<&'static str> {
-        let is_cpp = |word: &&str| is_among(word, "namespace iostream cout cstdio stdc template");
-        let looks_like_cpp = texts(source, SYNTAX).iter().any(is_cpp);
-        looks_like_cpp.then_some("This looks like C++ in a .c file: name it .cpp.")
+        looks_like_cpp(source).then_some("This looks like C++ in a .c file: name it .cpp.")
     }
+
+    fn is_plainly_program(&self, text: &str) -> bool {
+        is_plainly_program(text) && !looks_like_cpp(text)
+    }
+}
+
+pub(super) fn looks_like_cpp(source: &str) -> bool {
+    let is_cpp = |word: &&str| is_among(word, "namespace iostream cout cstdio stdc template std");
+    texts(source, SYNTAX).iter().any(is_cpp)
+}
+
+/// Whether the text is plainly a program in C or in C++.
+pub(super) fn is_plainly_program(text: &str) -> bool {
+    let opening: Vec<&str> = tokens(text, SYNTAX).take(2).map(|token| token.text).collect();
+    let opens_as_code = match opening[..] {
+        ["#", directive] => is_among(directive, "include define pragma if ifdef ifndef"),
+        [word, _] => is_among(word, "int void using typedef"),
+        _ => false,
+    };
+    opens_as_code && preprocess(text).entry_point.is_runnable()
 }
 
 /// `extensions` are those of the sources that may implement a header.
 pub(super) fn outline(name: &str, source: &str, extensions: &str) -> Outline {
+    const READING: &str = "scanf scanf_s cin wcin stdin STDIN_FILENO getchar getchar_unlocked gets \
+        gets_s getline read argv";
     let Preprocessed { includes, code, entry_point } = preprocess(source);
-    let mut outline = Outline { imports: includes, entry_point, ..Outline::default() };
+    // A `main` that only declares `argv` mentions it once. Macros may read too.
+    let reading: Vec<&str> =
+        texts(source, SYNTAX).into_iter().filter(|word| is_among(word, READING)).collect();
+    let reads_input = !matches!(reading[..], [] | ["argv"]);
+    let mut outline = Outline { imports: includes, entry_point, reads_input, ..Outline::default() };
     if !extension_of(name).is_some_and(|extension| is_among(&extension, extensions)) {
         let paths = ["", "../src/"].into_iter().flat_map(|folder| {
             extensions.split(' ').map(move |end| format!("{folder}{}.{end}", stem(name)))

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use super::arrangement::FileArrangement;
+use super::lexer::mentions;
 use super::outline::{EntryPoint, Outline};
 use super::shebang::Shebang;
 use super::warm_up::WarmUp;
@@ -11,23 +12,40 @@ use super::warm_up::WarmUp;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Linking {
     /// A file names the files that it uses.
-    ByImport,
+    Imports,
     /// A linker joins files from any folder, of which one may have an entry point.
-    BySymbol,
+    Symbols,
     /// The files of one folder share their names, and one of them may have an entry point.
-    ByFolder,
+    Folder,
     /// A file names types, each is declared once, and any of them may have an entry point.
-    ByType,
+    Types,
 }
 
 /// A language's habits. Each has a default that assumes nothing.
 pub trait Conventions: Debug + Send + Sync {
-    fn outline(&self, _name: &str, _source: &str) -> Outline {
-        Outline { entry_point: EntryPoint::Unknown, ..Outline::default() }
+    fn outline(&self, _name: &str, source: &str) -> Outline {
+        let is_reading = |word: &str| {
+            let word = word.to_lowercase();
+            ["read", "stdin", "input", "scan", "get", "cat", "awk"]
+                .iter()
+                .any(|w| word.starts_with(w))
+        };
+        let reads_input = mentions(source, is_reading);
+        Outline { entry_point: EntryPoint::Unknown, reads_input, ..Outline::default() }
+    }
+
+    /// Whether a text that came without a source's name is plainly a program in this language.
+    fn is_plainly_program(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Whether web pages, such as generated documentation, come with files in this language.
+    fn runs_in_pages(&self) -> bool {
+        false
     }
 
     fn linking(&self) -> Linking {
-        Linking::ByImport
+        Linking::Imports
     }
 
     /// Whether a file at this path would stand in for a part of the standard library.

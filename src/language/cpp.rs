@@ -32,6 +32,10 @@ impl Conventions for Cpp {
         Outline { may_need: Vec::new(), ..c::outline(name, source, EXTENSIONS) }
     }
 
+    fn is_plainly_program(&self, text: &str) -> bool {
+        c::is_plainly_program(text) && c::looks_like_cpp(text)
+    }
+
     fn linking(&self) -> Linking {
         C.linking()
     }

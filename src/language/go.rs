@@ -3,8 +3,8 @@
 use super::arrangement::FileArrangement;
 use super::conventions::{Conventions, Linking};
 use super::definition::{Language, list, variables, words};
-use super::lexer::{C_LIKE, Syntax, Token, is_identifier, tokens};
-use super::names::stem;
+use super::lexer::{C_LIKE, Syntax, Token, is_identifier, opens_with, tokens};
+use super::names::{is_among, stem};
 use super::outline::{EntryPoint, Outline};
 use super::warm_up::{Delivery, WarmUp};
 use crate::text::path;
@@ -55,13 +55,19 @@ impl Conventions for Go {
                 in_group = matches!(ahead, ["var" | "const" | "type", "(", ..]);
             }
         }
+        outline.reads_input =
+            texts.iter().any(|word| is_among(word, "Stdin Args Scan Scanf Scanln"));
         let used = texts.iter().filter(|text| is_identifier(text));
         outline.needs = used.map(|&name| name.into()).collect();
         outline
     }
 
+    fn is_plainly_program(&self, text: &str) -> bool {
+        opens_with(text, SYNTAX, "package") && self.outline("", text).entry_point.is_runnable()
+    }
+
     fn linking(&self) -> Linking {
-        Linking::ByFolder
+        Linking::Folder
     }
 
     fn without_entry_point(&self, source: &str) -> Option<String> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::arrangement::{FileArrangement, STAND_IN_STEM};
 use super::conventions::{Conventions, Linking};
 use super::definition::{Language, list, words};
-use super::lexer::{C_LIKE, is_identifier, texts};
+use super::lexer::{C_LIKE, is_identifier, opens_with, texts};
 use super::names::{is_among, stem};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
 use super::warm_up::{Delivery, WarmUp};
@@ -49,6 +49,7 @@ impl Conventions for Java {
         let mut outline = Outline {
             entry_point: EntryPoint::declared_if(!declared.main_methods.is_empty()),
             defines: declared.top_level_types.iter().map(|&name| name.into()).collect(),
+            reads_input: tokens.windows(3).any(is_reading),
             package: declared.package.join("/"),
             ..Outline::default()
         };
@@ -56,8 +57,13 @@ impl Conventions for Java {
         outline
     }
 
+    fn is_plainly_program(&self, text: &str) -> bool {
+        opens_with(text, C_LIKE, "package import public class final")
+            && self.outline("", text).entry_point.is_runnable()
+    }
+
     fn linking(&self) -> Linking {
-        Linking::ByType
+        Linking::Types
     }
 
     fn hides_library(&self, path: &str) -> bool {
@@ -117,6 +123,14 @@ static COMPILER_ARCHIVE: WarmUp = WarmUp {
     },
     delivery: Delivery::Shown("-J-XX:SharedArchiveFile={folder}/javac.jsa"),
 };
+
+fn is_reading(tokens: &[&str]) -> bool {
+    match tokens {
+        ["System" | "FileDescriptor", ".", "in" | "console"] | ["StdIn" | "IO", ".", _] => true,
+        ["args", "[", index] => *index != "]",
+        _ => false,
+    }
+}
 
 /// Whether the name is that of a type in Java's library that solutions often use.
 fn is_standard_type(name: &str) -> bool {

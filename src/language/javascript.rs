@@ -2,6 +2,7 @@
 
 use super::conventions::Conventions;
 use super::definition::{Language, list, variables, words};
+use super::lexer::{C_LIKE, opens_with};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
 
 const LONGEST_PATH: usize = 1024;
@@ -41,6 +42,8 @@ impl Conventions for JavaScript {
             let candidates = vec!["package.json".into(), "../package.json".into()];
             outline.imports.push(Import { anchor: Anchor::Root, candidates });
         }
+        let ways_to_read = ["stdin", "readFileSync", "readline", "process.argv"];
+        outline.reads_input = ways_to_read.iter().any(|way| source.contains(way));
         let exports = source.contains("exports") || starts_a_line("export ");
         let prints = source.contains("console.log") || source.contains("stdout");
         if exports {
@@ -52,6 +55,15 @@ impl Conventions for JavaScript {
             outline.entry_point = EntryPoint::Possible;
         }
         outline
+    }
+
+    fn is_plainly_program(&self, text: &str) -> bool {
+        opens_with(text, C_LIKE, "const let var function require process import")
+            && text.contains("console.log(")
+    }
+
+    fn runs_in_pages(&self) -> bool {
+        true
     }
 }
 

@@ -1,6 +1,6 @@
 //! Kotlin. Its source is understood, and its commands must come from `grader.toml`.
 
-use super::conventions::{Conventions, Linking};
+use super::conventions::{Conventions, Linking, NoConventions};
 use super::definition::Language;
 use super::lexer::{C_LIKE, texts};
 use super::outline::{EntryPoint, Outline};
@@ -16,16 +16,18 @@ pub fn language() -> Language {
 struct Kotlin;
 
 impl Conventions for Kotlin {
-    fn outline(&self, _name: &str, source: &str) -> Outline {
+    fn outline(&self, name: &str, source: &str) -> Outline {
         let has_main = texts(source, C_LIKE).windows(3).any(|run| run == ["fun", "main", "("]);
-        let mut outline =
-            Outline { entry_point: EntryPoint::declared_if(has_main), ..Outline::default() };
+        let mut outline = Outline {
+            entry_point: EntryPoint::declared_if(has_main),
+            ..NoConventions.outline(name, source)
+        };
         let names = if has_main { &mut outline.defines } else { &mut outline.extends };
         names.push(EVERYTHING.into());
         outline
     }
 
     fn linking(&self) -> Linking {
-        Linking::ByFolder
+        Linking::Folder
     }
 }

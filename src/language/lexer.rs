@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use super::names::is_among;
+
 /// How a language writes comments and literals.
 #[derive(Clone, Copy)]
 pub struct Syntax {
@@ -91,6 +93,11 @@ pub fn tokens(source: &str, syntax: Syntax) -> impl Iterator<Item = Token<'_>> {
 /// The text of each token.
 pub fn texts(source: &str, syntax: Syntax) -> Vec<&str> {
     tokens(source, syntax).map(|token| token.text).collect()
+}
+
+/// Whether the first token is one of the words in `list`. Prose seldom starts as code does.
+pub fn opens_with(source: &str, syntax: Syntax, list: &str) -> bool {
+    tokens(source, syntax).next().is_some_and(|first| is_among(first.text, list))
 }
 
 fn comment_or_splice_length(text: &str, syntax: Syntax) -> Option<usize> {

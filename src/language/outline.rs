@@ -3,6 +3,8 @@
 #[derive(Debug, Default)]
 pub struct Outline {
     pub entry_point: EntryPoint,
+    /// It names a way to read standard input or its arguments.
+    pub reads_input: bool,
     pub imports: Vec<Import>,
     /// Names that other files can use.
     pub defines: Vec<String>,

@@ -66,6 +66,13 @@ impl Conventions for Python {
             "__init__" => outline.entry_point = EntryPoint::Absent,
             _ => {}
         }
+        outline.reads_input =
+            tokens.windows(3).any(|run| match [run[0].text, run[1].text, run[2].text] {
+                ["open" | "read", "(", "0"] => true,
+                [a, b, _] => [a, b]
+                    .iter()
+                    .any(|word| is_among(word, "input raw_input stdin fileinput argv argparse")),
+            });
         let sets_path =
             tokens.windows(3).any(|t| [t[0].text, t[1].text, t[2].text] == ["sys", ".", "path"]);
         let absolute = if sets_path { Anchor::Anywhere } else { Anchor::RootOrAbove };
@@ -74,6 +81,18 @@ impl Conventions for Python {
         let scripts = tokens.iter().filter_map(Token::quoted).filter(|text| text.ends_with(".py"));
         outline.imports.extend(scripts.map(|script| Import::of(Anchor::File, script)));
         outline
+    }
+
+    /// It prints, and no two names stand side by side as the words of prose do.
+    fn is_plainly_program(&self, text: &str) -> bool {
+        const KEYWORDS: &str = "and as assert async await class def del elif else except for from \
+            global if import in is lambda nonlocal not or raise return while with yield match case";
+        let tokens: Vec<Token> = tokens(text, SYNTAX).collect();
+        let is_name = |token: &Token| is_identifier(token.text) && !is_among(token.text, KEYWORDS);
+        let is_prose = |pair: &[Token]| pair.iter().all(is_name) && !pair[1].opens_line;
+        let prints =
+            |pair: &[Token]| matches!([pair[0].text, pair[1].text], ["print" | "write", "("]);
+        tokens.windows(2).any(prints) && !tokens.windows(2).any(is_prose)
     }
 
     fn hides_library(&self, path: &str) -> bool {

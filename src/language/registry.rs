@@ -87,6 +87,12 @@ impl Languages {
         }
     }
 
+    /// The language in which a text is plainly a program, whatever its file is called.
+    pub fn for_source(&self, text: &str) -> Option<&Language> {
+        let mut claiming = self.iter().filter(|language| !language.extensions.is_empty());
+        claiming.find(|language| language.conventions.is_plainly_program(text))
+    }
+
     /// Changes or adds a language, or says what is wrong with the table.
     pub fn apply(&mut self, id: &str, settings: LanguageSettings) -> Result<(), String> {
         let position = self.0.iter().position(|language| language.id == id);

@@ -2,7 +2,7 @@
 
 use super::conventions::Conventions;
 use super::definition::{Language, list, words};
-use super::lexer::{C_LIKE, Syntax, Token, tokens};
+use super::lexer::{C_LIKE, Syntax, Token, opens_with, tokens};
 use super::names::stem;
 use super::outline::{Anchor, EntryPoint, Import, Outline};
 use crate::model::ByteSize;
@@ -34,6 +34,8 @@ impl Conventions for Rust {
     fn outline(&self, name: &str, source: &str) -> Outline {
         let mut outline = Outline::default();
         let tokens: Vec<Token> = tokens(source, SYNTAX).collect();
+        outline.reads_input =
+            tokens.iter().any(|token| matches!(token.text, "stdin" | "args" | "input"));
         for (at, run) in tokens.windows(3).enumerate() {
             let named = match [run[0].text, run[1].text, run[2].text] {
                 ["mod", module, ";"] => {
@@ -56,6 +58,11 @@ impl Conventions for Rust {
             }
         }
         outline
+    }
+
+    fn is_plainly_program(&self, text: &str) -> bool {
+        opens_with(text, SYNTAX, "use fn mod extern const # macro_rules struct")
+            && self.outline("", text).entry_point.is_runnable()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The data that every other layer passes around.
 
+mod attempt;
 mod blob;
 mod error;
 mod event;
@@ -14,6 +15,7 @@ mod suite;
 mod units;
 mod verdict;
 
+pub use attempt::*;
 pub use blob::*;
 pub use error::*;
 pub use event::*;

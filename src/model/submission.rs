@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempt::Attempt;
 use super::{LabelledSolution, Program, Suite, Verdict};
 
 /// One program to grade against one suite.
@@ -60,18 +61,6 @@ pub enum Site {
     Gradescope,
     Autolab,
     Folder,
-}
-
-/// Where a submission stands among one student's attempts at one suite.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Attempt {
-    pub late: bool,
-    /// Another attempt counts instead of this one.
-    pub superseded: bool,
-    /// Which of several attempts counts, and why.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub choice: Option<String>,
 }
 
 /// A file or student that was not graded.

@@ -133,7 +133,7 @@ impl Case {
 #[derive(Clone, Debug)]
 pub enum Checker {
     Compare(Comparison),
-    Program(CheckerProgram),
+    Program(Box<CheckerProgram>),
 }
 
 impl Checker {

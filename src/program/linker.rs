@@ -99,7 +99,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
         self.linked.files.push(file);
         let outline = self.sources.outline(file, self.language);
         self.defined.extend(outline.defines.iter().cloned());
-        if self.linking() == Linking::ByImport {
+        if self.linking() == Linking::Imports {
             return;
         }
         // A solution in a collection was written to stand alone, so only plain needs count there.
@@ -109,7 +109,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
             (doubtful, WantKind::PossibleDefinition),
             (&outline.defines[..], WantKind::Methods),
         ] {
-            if kind != WantKind::Methods || self.linking() == Linking::ByFolder {
+            if kind != WantKind::Methods || self.linking() == Linking::Folder {
                 self.wants.extend(names.iter().map(|name| Want {
                     name: name.clone(),
                     user: file,
@@ -142,10 +142,10 @@ impl<'a, S: FileStore> Linker<'a, S> {
     fn find(&mut self, folder: &str, relative: &str) -> Option<usize> {
         let path = path::resolve(folder, relative)?;
         let is_header = self.language.is_header(&path)
-            || (self.linking() == Linking::BySymbol && extension_of(&path).is_none());
+            || (self.linking() == Linking::Symbols && extension_of(&path).is_none());
         let reach = match self.linking() {
             _ if is_header => Reach::WorkTree,
-            Linking::ByType => Reach::FoldersUp(self.package_depth),
+            Linking::Types => Reach::FoldersUp(self.package_depth),
             _ => Reach::Inside,
         };
         self.sources.store.find(&path, reach)
@@ -272,7 +272,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
 
     /// The file that is named after a wanted type, where the compiler would look first.
     fn namesake(&mut self, want: &Want) -> Option<usize> {
-        if self.linking() != Linking::ByType {
+        if self.linking() != Linking::Types {
             return None;
         }
         let name = format!("{}.{}", want.name, self.language.extensions.first()?);
@@ -308,12 +308,12 @@ impl<'a, S: FileStore> Linker<'a, S> {
     }
 
     fn may_provide(&mut self, file: usize, want: &Want) -> bool {
-        let is_certain = want.kind == WantKind::Definition && self.linking() != Linking::ByFolder;
+        let is_certain = want.kind == WantKind::Definition && self.linking() != Linking::Folder;
         let is_beside = self.folder(file) == self.folder(want.user);
         let is_other_program = match self.entry_point(file) {
             EntryPoint::Absent => false,
             _ if !is_certain || !self.is_one_piece() => true,
-            entry_point => entry_point == EntryPoint::Declared && self.linking() != Linking::ByType,
+            entry_point => entry_point == EntryPoint::Declared && self.linking() != Linking::Types,
         };
         let is_foreign = self.sources.are_for_different_problems(file, self.linked.files[0]);
         (is_certain || (is_beside && !is_foreign))
@@ -325,7 +325,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
     /// Whether the file declares a type that the program already has.
     fn clashes(&mut self, file: usize) -> bool {
         let outline = self.sources.outline(file, self.language);
-        self.linking() == Linking::ByType
+        self.linking() == Linking::Types
             && outline.defines.iter().any(|name| self.defined.contains(name))
     }
 }

@@ -66,19 +66,19 @@ fn is_driver(file: &NamedFile, program: &Program, language: &Language) -> bool {
     let has_default_name = matches!(stem(&file.name), "main" | "Main" | "__main__");
     let has_main = outline.entry_point == EntryPoint::Declared;
     match language.conventions.linking() {
-        Linking::BySymbol | Linking::ByFolder => outline.entry_point.is_runnable(),
-        Linking::ByType => {
+        Linking::Symbols | Linking::Folder => outline.entry_point.is_runnable(),
+        Linking::Types => {
             let names = own_names(program, language);
             let uses_program = || mentions(&text, |word| names.contains(word));
             let has_own_main = || outline_of(&program.entry, language).entry_point.is_runnable();
             has_main && (has_default_name || !has_own_main() || uses_program())
         }
-        Linking::ByImport => {
-            let own = path::split(&program.entry.name).1;
+        Linking::Imports => {
+            let own: HashSet<&str> = program.files().map(|own| path::split(&own.name).1).collect();
             let mut imported = outline.imports.iter().flat_map(|import| &import.candidates);
             has_default_name
                 || (outline.entry_point.is_runnable()
-                    && imported.any(|candidate| path::split(candidate).1 == own))
+                    && imported.any(|candidate| own.contains(path::split(candidate).1)))
         }
     }
 }
@@ -92,7 +92,7 @@ fn own_names(program: &Program, language: &Language) -> HashSet<String> {
     let mut names = HashSet::new();
     for file in program.files().filter(|file| language.owns(&file.name)) {
         names.insert(stem(path::split(&file.name).1).to_owned());
-        if language.conventions.linking() != Linking::ByImport {
+        if language.conventions.linking() != Linking::Imports {
             names.extend(outline_of(file, language).defines);
         }
     }

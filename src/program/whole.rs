@@ -33,7 +33,7 @@ pub fn other_sources<S: FileStore>(
         let folder = path::folder_of(path);
         let nearness = path::shared_folders(folder, entry_folder);
         let is_nearer = |other: &String| path::shared_folders(folder, other) > nearness;
-        (folder == entry_folder || language.conventions.linking() != Linking::ByFolder)
+        (folder == entry_folder || language.conventions.linking() != Linking::Folder)
             && !other_entries.iter().any(is_nearer)
             && !sources.are_for_different_problems(file, entry)
             && !is_test_name(path)

@@ -147,13 +147,16 @@ impl<'a> Fingerprint<'a> {
 pub fn checker_settings(checker: &Checker) -> String {
     match checker {
         Checker::Compare(comparison) => format!("{comparison:?}"),
-        Checker::Program(CheckerProgram {
-            convention,
-            interactive,
-            max_passes,
-            limits,
-            program: _,
-            result_checker: _,
-        }) => format!("{:?}", (convention, interactive, max_passes, limits)),
+        Checker::Program(checker) => {
+            let CheckerProgram {
+                convention,
+                interactive,
+                max_passes,
+                limits,
+                program: _,
+                result_checker: _,
+            } = &**checker;
+            format!("{:?}", (convention, interactive, max_passes, limits))
+        }
     }
 }

@@ -95,14 +95,14 @@ impl ToolReader<'_> {
             let is_icpc = kind == CheckerKind::Icpc;
             let result_checker =
                 table.interactor.as_ref().map(|_| self.program(name)).transpose()?;
-            return Ok(Checker::Program(CheckerProgram {
+            return Ok(Checker::Program(Box::new(CheckerProgram {
                 program: self.program(table.interactor.as_ref().unwrap_or(name))?,
                 convention: if is_icpc { Convention::Icpc } else { Convention::Testlib },
                 interactive: value(&table.interactive).unwrap_or(result_checker.is_some()),
                 result_checker,
                 max_passes: value(&table.passes).unwrap_or(1),
                 limits: CHECKER_LIMITS,
-            }));
+            })));
         }
         let tolerance = (kind == CheckerKind::Float)
             .then(|| value(&table.tolerance).unwrap_or(DEFAULT_TOLERANCE));

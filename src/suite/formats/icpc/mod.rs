@@ -121,14 +121,14 @@ fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Resu
             suite.warnings.push(tree.error(name, cause).to_string());
             Ok(Checker::Compare(default))
         }
-        [name] => Ok(Checker::Program(CheckerProgram {
+        [name] => Ok(Checker::Program(Box::new(CheckerProgram {
             program: programs.read_tool(name)?,
             convention: Convention::Icpc,
             interactive: problem.interactive,
             max_passes: problem.passes,
             limits: problem.checker_limits,
             result_checker: None,
-        })),
+        }))),
         _ => {
             Err(tree.error("output_validators", "more than one output validator is not supported"))
         }

@@ -1,0 +1,73 @@
+//! What a student's program says, by its name, its source and its upload, about being the one meant.
+
+use super::candidates::Candidate;
+use super::file_kinds::is_build_folder;
+use super::tree::Content;
+use super::unit_files::UnitFiles;
+use super::words::words;
+use crate::language::is_among;
+use crate::model::{Evidence, InputUse, NameSign};
+use crate::program::{Assembly, Sources};
+use crate::text::path;
+
+pub fn of(
+    sources: &mut Sources<UnitFiles>,
+    candidate: &Candidate,
+    assembly: &Assembly,
+) -> Evidence {
+    let input = input_use(sources, candidate, assembly);
+    let (unit, item) = (sources.store.unit, &sources.store.items[candidate.item]);
+    let archived = match &item.content {
+        Content::Member(_, member) => {
+            let archive = item.path.strip_suffix(&member.name).unwrap_or_default();
+            member.modified.map(|time| (archive.to_owned(), time))
+        }
+        _ => None,
+    };
+    let own_words = words(candidate.suite.as_ref().map_or("", |suite| &suite.id));
+    let mut other_words = words(&item.place);
+    other_words.retain(|word| own_words.iter().all(|own| own.text != word.text));
+    let has_word = |list| other_words.iter().any(|word| is_among(&word.text, list));
+    let signs = [
+        (NameSign::Exact, candidate.has_exact_name),
+        (NameSign::Main, candidate.has_main_name),
+        (NameSign::Final, has_word("final new fixed latest resubmit 최종 수정")),
+        (NameSign::Old, has_word("old backup bak draft prev previous")),
+        (NameSign::Tool, candidate.has_tool_name),
+        (NameSign::BuildFolder, path::folder_of(&item.place).split('/').any(is_build_folder)),
+        (NameSign::Misnamed, candidate.is_misnamed),
+    ];
+    Evidence {
+        name: unit.setting.relative(&item.path).into(),
+        place: item.place.clone(),
+        name_match: candidate.name_match,
+        has_entry_point: candidate.entry_point.is_runnable(),
+        input,
+        stamp: unit.stamp.clone(),
+        upload: item.sequence,
+        archived,
+        signs: signs.into_iter().filter(|&(_, holds)| holds).map(|(sign, _)| sign).collect(),
+        version: other_words.iter().filter_map(|word| word.number).collect(),
+    }
+}
+
+fn input_use(
+    sources: &mut Sources<UnitFiles>,
+    candidate: &Candidate,
+    assembly: &Assembly,
+) -> InputUse {
+    if candidate.reads_input {
+        return InputUse::Reads;
+    }
+    // A main file, or one with the suite's own name, is the program whatever it leaves to others.
+    let is_in_charge = candidate.has_main_name || candidate.has_exact_name;
+    let mut found = InputUse::Ignores;
+    for &file in &assembly.used {
+        let outline = sources.outline(file, candidate.language);
+        if outline.reads_input {
+            let is_program = outline.entry_point.is_runnable() && !is_in_charge;
+            found = found.max(if is_program { InputUse::Delegates } else { InputUse::Reads });
+        }
+    }
+    found
+}
