@@ -14,6 +14,7 @@ use crate::exec::{Executor, Memo, TemporaryFolder, bundle_of, storage_error};
 use crate::language::Languages;
 use crate::model::{Blob, Error, NamedFile, Program, Result};
 use crate::runner::{Sandbox, bundle, interrupt};
+use crate::text;
 
 pub enum Build {
     Ready(Arc<Executable>),
@@ -99,7 +100,7 @@ impl Builder {
         log::debug!(
             "{}: its sources do not build together, so it is tried without {}",
             staged.entry_name(),
-            staged.left_out_of_fallback()
+            text::listed(&staged.beyond_fallback())
         );
         Ok(match self.build(executor, fallback)? {
             Build::Failed(second) => Build::Failed(both_failures(staged, message, &second)),
@@ -113,6 +114,19 @@ impl Builder {
         match &staged.fallback {
             Some(fallback) => Some(both_failures(staged, &first, &self.known_failure(fallback)?)),
             None => Some(first),
+        }
+    }
+
+    /// Whether the cache has the products of its build.
+    pub fn was_built(&self, staged: &Staged) -> bool {
+        self.cache.has(&staged.key)
+    }
+
+    /// What a build would make, as far as is known: the program, or the fallback of one that fails.
+    pub fn expected_form<'s>(&self, staged: &'s Staged) -> &'s Staged {
+        match &staged.fallback {
+            Some(fallback) if self.known_failure_without_fallback(staged).is_some() => fallback,
+            _ => staged,
         }
     }
 
@@ -253,13 +267,13 @@ fn failure_key(staged: &Staged) -> Key {
     KeyBuilder::new("build failure").key(&staged.key).finish()
 }
 
-/// A stray file's errors may hide those of the program itself, so the fallback's are shown too.
+/// The messages of both builds, since a stray file's errors may hide those of the program itself.
 fn both_failures(staged: &Staged, whole: &str, fallback: &str) -> String {
     if fallback.lines().all(|line| whole.contains(line)) {
         return whole.into();
     }
     format!(
         "{whole}\n\nWithout {} it does not build either:\n{fallback}",
-        staged.left_out_of_fallback()
+        text::listed(&staged.beyond_fallback())
     )
 }

@@ -1,5 +1,6 @@
 //! Turns files as they were handed in into files that a toolchain accepts.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use crate::language::{Language, ProgramForm, Shebang, WarmUp};
 use crate::model::{
     Blob, ByteSize, Error, FileRole, MAX_SOURCE, Program, ProgramFile, Result, SourceText, Stamp,
 };
-use crate::text;
+use crate::text::{self, path};
 
 const MAX_PROGRAM: ByteSize = ByteSize::mib(256);
 /// How much of a program's source a report carries.
@@ -51,7 +52,7 @@ pub(super) struct StagedFile {
 }
 
 impl Staged {
-    /// `environment` stands for all beside the files and the toolchain that a build depends on.
+    /// Reads and lays out a program. `environment` stands for all beside the files and the toolchain that a build depends on.
     pub(super) fn new(
         program: &Program,
         toolchain: Arc<Toolchain>,
@@ -143,30 +144,42 @@ impl Staged {
         self.own_texts().map(excerpt).collect()
     }
 
-    /// The sources that its fallback does without, in quotes and with commas between them.
-    pub fn left_out_of_fallback(&self) -> String {
-        const MOST_NAMED: usize = 5;
-        let kept = self.fallback.iter().flat_map(|fallback| fallback.own_texts());
-        let kept: std::collections::HashSet<&str> = kept.map(|(_, text)| text).collect();
-        let left_out = self
-            .own_texts()
-            .filter(|(name, text)| self.language().is_source(name) && !kept.contains(text));
-        let mut names: Vec<_> =
-            left_out.map(|(name, _)| format!("`{}`", text::printable_line(name))).collect();
-        if names.len() > MOST_NAMED {
-            let more = format!("and {} more", names.len() - MOST_NAMED);
-            names.splice(MOST_NAMED.., [more]);
-        }
-        if names.is_empty() { "the other files".into() } else { names.join(", ") }
+    /// The names of the files that its fallback does without.
+    pub fn beyond_fallback(&self) -> Vec<String> {
+        let Some(fallback) = &self.fallback else { return Vec::new() };
+        // The two may name their files from different folders.
+        let identity =
+            |file: &StagedFile| (path::split(&file.given_name).1.to_owned(), file.text.clone());
+        let kept: HashSet<_> = fallback.files.iter().map(identity).collect();
+        let others = self
+            .files
+            .iter()
+            .filter(|file| file.role != FileRole::Generated && !kept.contains(&identity(file)));
+        others.map(|file| file.given_name.clone()).collect()
     }
 
     /// `message` with each file under the name that its author gave it.
     pub fn with_given_names(&self, message: &str) -> String {
-        let is_renamed =
-            |file: &&StagedFile| file.name != file.given_name && file.name.contains('.');
-        self.files.iter().filter(is_renamed).fold(message.into(), |message: String, file| {
-            message.replace(&file.name, &text::printable_line(&file.given_name))
-        })
+        const LONGEST_SHOWN: usize = 255;
+        let is_renamed = |file: &&StagedFile| {
+            file.name != file.given_name
+                && file.name.contains('.')
+                && file.given_name.len() <= LONGEST_SHOWN
+        };
+        let renamed: Vec<&StagedFile> = self.files.iter().filter(is_renamed).collect();
+        // In one pass, since a given name may hold other files' names many times over.
+        let (mut shown, mut rest) = (String::new(), message);
+        while let Some(next) = rest.chars().next() {
+            let named = renamed.iter().filter(|file| rest.starts_with(&file.name));
+            if let Some(file) = named.max_by_key(|file| file.name.len()) {
+                shown += &text::printable_line(&file.given_name);
+                rest = &rest[file.name.len()..];
+            } else {
+                shown.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+        shown
     }
 
     /// Whether the files that were left on disk are still as they were when `key` was taken.

@@ -56,7 +56,7 @@ pub struct WarmUps {
     demand: Mutex<WarmUpDemand>,
 }
 
-/// By toolchain.
+/// How many builds could use each toolchain's warm-up, and whose is being made.
 #[derive(Default)]
 struct WarmUpDemand {
     coming_builds: HashMap<Key, usize>,
@@ -74,7 +74,7 @@ impl WarmUps {
         for staged in builds {
             let Some(warm_up) = staged.warm_up() else { continue };
             let count = counts.entry(staged.toolchain.identity).or_insert(0);
-            if *count < warm_up.pays_from && cache.get_file(&staged.key).is_none() {
+            if *count < warm_up.pays_from && !cache.has(&staged.key) {
                 *count += 1;
             }
         }
@@ -94,6 +94,10 @@ impl WarmUps {
         {
             return self.made.get_if_ready(identity).unwrap_or(Ok(None));
         }
+        let coming = self.demand().coming_builds.get(&identity).copied().unwrap_or(0);
+        if coming < warm_up.pays_from && !cache.has(&cache_key(&staged.toolchain)) {
+            return self.made.get_if_ready(identity).unwrap_or(Ok(None));
+        }
         self.made.get(identity, || self.make(warm_up, &staged.toolchain, executor, cache))
     }
 
@@ -104,13 +108,9 @@ impl WarmUps {
         executor: &mut Executor,
         cache: &Cache,
     ) -> Result<Option<Arc<WarmUpFiles>>> {
-        let key = KeyBuilder::new("warm-up").key(&toolchain.identity).finish();
+        let key = cache_key(toolchain);
         if let Some(stored) = cache.get_file(&key) {
             return WarmUpFiles::load(warm_up, stored, executor.sandbox).map(Some);
-        }
-        let coming = self.demand().coming_builds.get(&toolchain.identity).copied();
-        if coming.unwrap_or(0) < warm_up.pays_from {
-            return Ok(None);
         }
         self.demand().begun.insert(toolchain.identity);
         log::debug!(
@@ -130,6 +130,10 @@ impl WarmUps {
         cache.put_file(&key, files.stream());
         WarmUpFiles::load(warm_up, files.stream(), executor.sandbox).map(Some)
     }
+}
+
+fn cache_key(toolchain: &Toolchain) -> Key {
+    KeyBuilder::new("warm-up").key(&toolchain.identity).finish()
 }
 
 /// A build's products without the copy of the warm-up that it was given.

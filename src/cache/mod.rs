@@ -79,6 +79,11 @@ impl Cache {
         (hasher.finalize() == checksum).then(|| file.take(length))
     }
 
+    /// Whether there is a record, which may yet turn out to be damaged.
+    pub fn has(&self, key: &Key) -> bool {
+        self.open_record(key).is_some()
+    }
+
     pub fn put(&self, key: &Key, contents: &[u8]) {
         self.put_file(key, contents);
     }

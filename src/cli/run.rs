@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::exit::{Exit, exit_for};
 use super::options::JudgeArgs;
 use super::outputs::OutputArgs;
-use super::watch::{Survey, watch};
+use super::watch::{Snapshot, watch};
 use crate::config::{Config, Layout};
 use crate::discover::ShardChoice;
 use crate::grade::{Coverage, RunPlan, RunRequest};
@@ -64,13 +64,13 @@ pub fn run(args: &RunArgs, load_config: impl Fn() -> Result<Config>) -> Result<E
         changed_since: args.changed_since.as_deref(),
     };
     let grade = || run_once(args, &request, &config()?);
-    if args.watch { watch(|| survey(args, &request, &config()?), grade) } else { grade() }
+    if args.watch { watch(|| snapshot(args, &request, &config()?), grade) } else { grade() }
 }
 
-fn survey(args: &RunArgs, request: &RunRequest, config: &Config) -> Result<Survey> {
+fn snapshot(args: &RunArgs, request: &RunRequest, config: &Config) -> Result<Snapshot> {
     let catalog = args.judge.catalog(config)?;
     let plan = RunPlan::discover(request, &catalog, config)?;
-    Survey::new(config, &plan.submissions, &args.paths)
+    Snapshot::new(config, &plan.submissions, &args.paths)
 }
 
 fn run_once(args: &RunArgs, request: &RunRequest, config: &Config) -> Result<Exit> {
@@ -105,10 +105,9 @@ pub fn nothing_found(paths: &[PathBuf], skipped: &[Skipped]) -> Error {
     const LISTED: usize = 10;
     let mut notable: Vec<_> = skipped.iter().collect();
     notable.sort_by_key(|file| file.kind == SkipKind::Ignored);
-    notable
-        .iter()
-        .take(LISTED)
-        .for_each(|file| report::warn(&format!("{}: {}", file.path, file.reason)));
+    for file in notable.iter().take(LISTED) {
+        report::warn(&format!("{}: {}", file.path, file.reason));
+    }
     let places = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     let skipped = report::counted(skipped.len(), "file");
     Error::input(format!("found nothing to grade in {places} ({skipped} skipped)")).with_remedy(

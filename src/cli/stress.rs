@@ -54,17 +54,20 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     // A search needs a suite's tools but none of its cases.
-    let forced =
-        catalog.expand(&args.suite).into_iter().map(|name| catalog.load_draft(&name).map(Arc::new));
-    let forced = forced.collect::<Result<Vec<_>>>()?;
+    let draft = |name: &str| catalog.load_draft(name).map(Arc::new);
+    let forced = discover::named_suites(&args.suite, &catalog, draft)?;
     let Discovery { submissions, mut skipped, warnings, .. } =
         discover::discover(&args.paths, &forced, &catalog, config)?;
-    warnings.iter().for_each(|warning| report::warn(warning));
+    for warning in warnings.iter() {
+        report::warn(warning);
+    }
     if submissions.is_empty() {
         return Err(nothing_found(&args.paths, &skipped));
     }
     let refused: Vec<_> = skipped.iter().filter(|file| file.kind == SkipKind::Refused).collect();
-    refused.iter().for_each(|file| report::warn(&format!("{}: {}", file.path, file.reason)));
+    for file in refused.iter() {
+        report::warn(&format!("{}: {}", file.path, file.reason));
+    }
     let least = if refused.is_empty() { Exit::Success } else { Exit::Failure };
     let submissions = searchable(submissions, &mut skipped)?;
 
@@ -115,9 +118,9 @@ fn searchable(submissions: Vec<Submission>, skipped: &mut Vec<Skipped>) -> Resul
         return Err(errors.swap_remove(0));
     }
     let causes: BTreeSet<_> = errors.iter().map(|error| &error.cause).collect();
-    causes
-        .iter()
-        .for_each(|cause| report::warn(&format!("{cause}, so its submissions are not searched")));
+    for cause in causes.iter() {
+        report::warn(&format!("{cause}, so its submissions are not searched"));
+    }
     Ok(kept)
 }
 

@@ -21,14 +21,14 @@ const POLL: Duration = Duration::from_millis(100);
 const PAUSE_PER_LOOK: u32 = 10;
 
 /// What a run would grade just now.
-pub struct Survey {
+pub struct Snapshot {
     /// Changes only when the grades could, so reports and logs in a watched folder start nothing.
     digest: String,
     /// Files and folders that the programs and suites are read from.
     sources: BTreeSet<PathBuf>,
 }
 
-impl Survey {
+impl Snapshot {
     pub fn new(config: &Config, submissions: &[Submission], paths: &[PathBuf]) -> Result<Self> {
         let settings = config.file.path().map(PathBuf::from);
         let text = settings.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
@@ -64,16 +64,16 @@ impl Survey {
 
 /// Grades now and after every change, until Ctrl-C. Only the first round's errors end it.
 pub fn watch(
-    survey: impl Fn() -> Result<Survey>,
+    snapshot: impl Fn() -> Result<Snapshot>,
     grade: impl Fn() -> Result<Exit>,
 ) -> Result<Exit> {
     options::catch_interrupts()?;
     let mut sources = BTreeSet::new();
     let mut graded: Option<String> = None;
     while !interrupt::is_requested() {
-        // Taken first, so that a save during the survey or the run is not missed.
+        // Taken first, so that a save during the snapshot or the run is not missed.
         let before = stamp(&sources);
-        let digest = match survey() {
+        let digest = match snapshot() {
             Ok(found) if !found.sources.is_subset(&sources) => {
                 // A file stays watched while it is away, as it is during some editors' saves.
                 sources.extend(found.sources);

@@ -81,7 +81,9 @@ fn is_negative_sum(terms: [(Number, i128, i64); 3]) -> bool {
     for (digits, factor, power) in terms {
         let start = (power - lowest) as usize;
         columns.resize(columns.len().max(start + digits.len()), 0);
-        columns[start..].iter_mut().zip(digits).for_each(|(sum, digit)| *sum += digit * factor);
+        for (sum, digit) in columns[start..].iter_mut().zip(digits) {
+            *sum += digit * factor;
+        }
     }
     // Carrying leaves every column in 0..10, so the last carry holds the sign.
     columns.into_iter().fold(0, |carry: i128, column| (carry + column).div_euclid(10)) < 0

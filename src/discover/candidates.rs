@@ -8,7 +8,7 @@ use super::matching::Match;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
 use super::words::{phrase, words};
-use crate::language::{EntryPoint, Language, ProgramForm, is_main_name, stem};
+use crate::language::{EntryPoint, Language, ProgramForm, is_in_test_folder, is_main_name, stem};
 use crate::model::{NameMatch, Result, SkipKind, Suite, Verdict};
 use crate::program::Sources;
 use crate::text;
@@ -37,6 +37,11 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
+    /// Whether its suite supplies files, among which may be the entry point that it lacks.
+    pub fn may_be_driven(&self) -> bool {
+        self.suite.as_ref().is_some_and(|suite| !suite.included.is_empty())
+    }
+
     /// Where its rivals are looked for (its folder, or all of a student's files), and its suite.
     pub fn rivals(&self, files: &UnitFiles) -> (String, Option<String>) {
         let folder =
@@ -162,6 +167,8 @@ pub fn examine<'a>(sources: &mut Sources<UnitFiles<'a>>, at: usize) -> Result<Ex
     let expected = directions.expect.filter(|&verdict| verdict != Verdict::Accepted);
     let has_exact_name = suite.as_ref().is_some_and(|suite| is_named_exactly(item.name(), suite));
     let is_script = language.form == ProgramForm::Executable && !is_binary;
+    let has_tool_name = is_tool(item.name(), is_script && name_match != NameMatch::FileName)
+        || (unit.student.is_some() && is_in_test_folder(&item.place));
     let is_misnamed = files.misnamed.contains(&at);
     let (entry_point, reads_input) = if is_binary {
         (EntryPoint::Unknown, true)
@@ -174,8 +181,7 @@ pub fn examine<'a>(sources: &mut Sources<UnitFiles<'a>>, at: usize) -> Result<Ex
         reads_input,
         has_exact_name,
         has_main_name: is_main_name(item.name()),
-        has_tool_name: !has_exact_name
-            && is_tool(item.name(), is_script && name_match != NameMatch::FileName),
+        has_tool_name: !has_exact_name && has_tool_name,
         is_misnamed,
         item: at,
         language,

@@ -10,7 +10,6 @@ use super::file_kinds::is_main_name;
 use super::inventory::work_tree;
 use super::words::number_in;
 use crate::config::{Config, Layout};
-use crate::language::Linking;
 use crate::model::{Error, Origin, Result, Submission, Suite};
 use crate::suite::Fingerprint;
 use crate::text;
@@ -53,7 +52,7 @@ struct Changes {
 }
 
 impl Changes {
-    /// Never a work tree beneath the argument: a student's .git/config can make git run any command.
+    /// The changes in the argument's work tree, never in one beneath it: a student's .git/config can make git run any command.
     fn around(argument: &str, revision: &str) -> Result<Self> {
         let typed = Path::new(".").join(argument);
         let real = typed.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
@@ -62,14 +61,14 @@ impl Changes {
     }
 
     /// Whether this file changed, or any in this folder, or the submodule or new clone that it is in.
-    fn touch(&self, path: &Path) -> bool {
+    fn include(&self, path: &Path) -> bool {
         let first_from_there = self.files.range(path.to_owned()..).next();
         first_from_there.is_some_and(|changed| changed.starts_with(path))
             || path.ancestors().any(|above| self.files.contains(above))
     }
 
-    fn touch_named(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.touch(&real))
+    fn include_real_path(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.include(&real))
     }
 
     fn affect_program(&self, submission: &Submission, config: &Config) -> bool {
@@ -82,27 +81,31 @@ impl Changes {
         let paths: Vec<&Path> = holder.as_deref().into_iter().chain(fingerprint.paths()).collect();
         let settings = config.file.path();
         paths.is_empty()
-            || paths.iter().any(|path| self.touch(path) || !path.starts_with(&self.tree))
-            || settings.is_some_and(|file| self.touch_named(file))
-            || self.touch(&config.root.join("grader.toml"))
-            || self.took_a_part_of(submission, config)
+            || paths.iter().any(|path| self.include(path) || !path.starts_with(&self.tree))
+            || settings.is_some_and(|file| self.include_real_path(file))
+            || self.include(&config.root.join("grader.toml"))
+            || self.may_have_deleted_a_part_of(submission, config)
     }
 
     fn affect_suite(&self, suite: &Suite, config: &Config) -> bool {
         // What was deleted is in no fingerprint, so the suite's whole folder counts too.
-        let is_touched = match &suite.origin {
-            Origin::Folder(path) | Origin::Archive(path) => self.touch_named(path),
+        let is_changed = match &suite.origin {
+            Origin::Folder(path) | Origin::Archive(path) => self.include_real_path(path),
             // The folder that stood in for it may have been deleted.
-            Origin::Embedded => config.suite_folders.iter().any(|f| self.touch(&f.join(&suite.id))),
+            Origin::Embedded => {
+                config.suite_folders.iter().any(|f| self.include(&f.join(&suite.id)))
+            }
             Origin::Samples => false,
         };
         // A link may lead out of that folder.
-        is_touched
-            || Fingerprint::of_suite(suite, &config.languages).paths().any(|p| self.touch_named(p))
+        is_changed
+            || Fingerprint::of_suite(suite, &config.languages)
+                .paths()
+                .any(|p| self.include_real_path(p))
     }
 
-    /// A deleted header or module is no longer among a program's files, so this goes by names.
-    fn took_a_part_of(&self, submission: &Submission, config: &Config) -> bool {
+    /// Whether a deleted file was the program's. It is no longer among its files, so this goes by names.
+    fn may_have_deleted_a_part_of(&self, submission: &Submission, config: &Config) -> bool {
         if self.deleted.is_empty() {
             return false;
         }
@@ -112,8 +115,8 @@ impl Changes {
         };
         // Some languages use a file beside them without naming it.
         let language = config.languages.get(&submission.program.language);
-        let linking = language.map(|language| language.conventions.linking());
-        let links_by_symbol = matches!(linking, Some(Linking::Symbols | Linking::Folder));
+        let links_by_symbol =
+            language.is_some_and(|one| one.conventions.linking().joins_every_file());
         let stems: HashSet<&[u8]> =
             self.deleted.iter().filter_map(|p| p.file_stem()).map(OsStr::as_bytes).collect();
         let is_gap =
@@ -127,7 +130,7 @@ impl Changes {
     }
 }
 
-/// Not a solution, which nothing else uses.
+/// Whether a file could have been a part of a program. A solution is a part of no other.
 fn may_be_part(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     number_in(&stem).is_none() && stem.parse::<u64>().is_err() && !is_main_name(&stem)

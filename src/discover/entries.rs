@@ -31,12 +31,14 @@ enum Claim {
     /// A script that another file uses. Some only import each other.
     UsedScript,
     NoEntryPoint,
+    /// It has no entry point, and another file uses it.
+    UsedPart,
 }
 
 impl<'a> Entries<'a> {
     pub fn choose(sources: &mut Sources<UnitFiles>, mut candidates: Vec<Candidate<'a>>) -> Self {
         let mut entries = Self::default();
-        let mut assemblies = entries.assemble_runnable(sources, &mut candidates);
+        let mut assemblies = entries.assemble_startable(sources, &mut candidates);
         // For each file that is used, whether a main file or one with the suite's own name uses it.
         let mut has_user_in_charge = HashMap::new();
         for user in &candidates {
@@ -49,7 +51,8 @@ impl<'a> Entries<'a> {
         let claim = |one: &Candidate| {
             let is_named = one.name_match == NameMatch::FileName;
             match (one.entry_point, has_user_in_charge.get(&one.item)) {
-                (EntryPoint::Absent, _) => Claim::NoEntryPoint,
+                (EntryPoint::Absent, None) => Claim::NoEntryPoint,
+                (EntryPoint::Absent, Some(_)) => Claim::UsedPart,
                 (_, None) => Claim::Program,
                 (EntryPoint::Declared, _) if is_named => Claim::Program,
                 // What uses it may be only the student's own check of it.
@@ -74,9 +77,8 @@ impl<'a> Entries<'a> {
             if claim != Claim::Program && entries.is_part(candidate.item) && !is_needed {
                 continue;
             }
-            if claim == Claim::NoEntryPoint && is_served && is_spare_part(sources, &candidate) {
-                let reason = "it has no entry point, and no graded program uses it";
-                entries.left.push((candidate.item, SetAside::new(SkipKind::Ignored, reason)));
+            if claim >= Claim::NoEntryPoint && is_served && is_spare_part(sources, &candidate) {
+                entries.left.push((candidate.item, spare_part(is_student)));
                 continue;
             }
             let assembly = assemblies.remove(&candidate.item);
@@ -85,10 +87,21 @@ impl<'a> Entries<'a> {
             };
             entries.used.extend(&assembly.used);
             // In a repository, beside a solution may lie another that forgot its `main`.
-            if is_student || candidate.has_main_name {
-                entries.added.extend(&assembly.added);
+            // Under a driver, any file that nothing uses may be the solution.
+            let is_one_of_several =
+                claim >= Claim::NoEntryPoint && (candidate.may_be_driven() || !is_student);
+            if !is_one_of_several && (is_student || candidate.has_main_name) {
+                // A file in a language that is not understood may be a program of its own.
+                for &file in &assembly.added {
+                    let is_header = candidate.language.is_header(sources.store.items[file].name());
+                    if is_header
+                        || !sources.outline(file, candidate.language).entry_point.is_runnable()
+                    {
+                        entries.added.insert(file);
+                    }
+                }
             }
-            if claim != Claim::NoEntryPoint || is_student {
+            if !is_one_of_several {
                 served.insert(rivals);
             }
             entries.programs.push((candidate, assembly));
@@ -108,7 +121,18 @@ impl<'a> Entries<'a> {
     /// The program that starts in a candidate. If that cannot be read, it is refused.
     fn assemble(&mut self, sources: &mut Sources<UnitFiles>, one: &Candidate) -> Option<Assembly> {
         match assemble(sources, one.item, one.language) {
-            Ok(assembly) => Some(assembly),
+            Ok(assembly) => {
+                let items = &sources.store.items;
+                let places =
+                    |files: &[usize]| Vec::from_iter(files.iter().map(|&at| &items[at].place));
+                log::debug!(
+                    "{}: it uses {:?}; its author's other sources add {:?}",
+                    items[one.item].path,
+                    places(&assembly.used),
+                    places(&assembly.added)
+                );
+                Some(assembly)
+            }
             Err(reason) => {
                 self.left.push((one.item, SetAside::new(SkipKind::Refused, reason)));
                 None
@@ -116,8 +140,8 @@ impl<'a> Entries<'a> {
         }
     }
 
-    /// The files of each runnable program that has a suite, or takes it from a module that it uses.
-    fn assemble_runnable(
+    /// The files of each program that can start, and has a suite, or takes it from a module that it uses.
+    fn assemble_startable(
         &mut self,
         sources: &mut Sources<UnitFiles>,
         candidates: &mut [Candidate],
@@ -125,13 +149,15 @@ impl<'a> Entries<'a> {
         let (mut modules, mut with_modules) = (HashMap::new(), HashSet::new());
         for one in candidates.iter().filter(|one| one.name_match == NameMatch::FileName) {
             let is_module = !one.is_binary && one.entry_point != EntryPoint::Declared;
-            if let (Some(suite), true) = (&one.suite, is_module) {
+            if is_module && let Some(suite) = &one.suite {
                 modules.insert(one.item, suite.clone());
                 with_modules.insert(one.rivals(&sources.store).0);
             }
         }
         let mut assemblies = HashMap::new();
-        for candidate in candidates.iter_mut().filter(|one| one.entry_point.is_runnable()) {
+        for candidate in
+            candidates.iter_mut().filter(|one| one.entry_point.is_runnable() || one.may_be_driven())
+        {
             let may_inherit = candidate.suite.is_none()
                 && candidate.matched == Match::Nothing
                 && with_modules.contains(&candidate.rivals(&sources.store).0);
@@ -151,6 +177,19 @@ impl<'a> Entries<'a> {
         }
         assemblies
     }
+}
+
+fn spare_part(is_student: bool) -> SetAside {
+    if !is_student {
+        return SetAside::new(
+            SkipKind::Ignored,
+            "it has no entry point, and no graded program uses it",
+        );
+    }
+    // The student's own build may take it, in a way that the grader's does not.
+    let reason = "it has no entry point, and was not built with any program";
+    let remedy = Some("if a program needs it, build that by hand; otherwise remove it");
+    SetAside { remedy, ..SetAside::new(SkipKind::Unmatched, reason) }
 }
 
 fn unmatched(candidate: &Candidate, is_student: bool) -> SetAside {

@@ -4,17 +4,19 @@ use super::candidates::Candidate;
 use super::file_kinds::is_build_folder;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
-use super::words::words;
-use crate::language::is_among;
-use crate::model::{Evidence, InputUse, NameSign};
+use super::words::{NameWord, words};
+use crate::language::{is_among, stem};
+use crate::model::{AttemptEvidence, InputUse, NameMatch, NameSign};
 use crate::program::{Assembly, Sources};
 use crate::text::path;
+
+const FINAL: &str = "final new fixed latest resubmit 최종 수정";
 
 pub fn of(
     sources: &mut Sources<UnitFiles>,
     candidate: &Candidate,
     assembly: &Assembly,
-) -> Evidence {
+) -> AttemptEvidence {
     let input = input_use(sources, candidate, assembly);
     let (unit, item) = (sources.store.unit, &sources.store.items[candidate.item]);
     let archived = match &item.content {
@@ -28,16 +30,31 @@ pub fn of(
     let mut other_words = words(&item.place);
     other_words.retain(|word| own_words.iter().all(|own| own.text != word.text));
     let has_word = |list| other_words.iter().any(|word| is_among(&word.text, list));
+    let is_revision_word = |word: &NameWord| {
+        word.number.is_some()
+            || is_among(&word.text, FINAL)
+            || is_among(&word.text, "v ver version copy")
+    };
+    let name_words = words(stem(item.name()));
+    let mut added =
+        name_words.iter().filter(|word| own_words.iter().all(|own| own.text != word.text));
+    let is_revision = candidate.name_match == NameMatch::FileName
+        && !candidate.has_exact_name
+        && added.all(is_revision_word);
     let signs = [
+        (NameSign::Revision, is_revision),
         (NameSign::Exact, candidate.has_exact_name),
         (NameSign::Main, candidate.has_main_name),
-        (NameSign::Final, has_word("final new fixed latest resubmit 최종 수정")),
+        (NameSign::Final, has_word(FINAL)),
         (NameSign::Old, has_word("old backup bak draft prev previous")),
         (NameSign::Tool, candidate.has_tool_name),
         (NameSign::BuildFolder, path::folder_of(&item.place).split('/').any(is_build_folder)),
         (NameSign::Misnamed, candidate.is_misnamed),
     ];
-    Evidence {
+    let mut names = sources.store.items.iter().map(|item| item.name());
+    let project_file = names.find(|name| candidate.language.project_files.contains(name));
+    AttemptEvidence {
+        project_file: project_file.map(String::from),
         name: unit.setting.relative(&item.path).into(),
         place: item.place.clone(),
         name_match: candidate.name_match,

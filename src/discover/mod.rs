@@ -44,7 +44,7 @@ use crate::suite::Catalog;
 pub use changes::changed_since;
 use context::Context;
 pub use shard::{ShardChoice, run_digest};
-pub use suite_ids::make_ids_distinct;
+pub use suite_ids::named_suites;
 pub use tree::is_passed_over;
 
 #[derive(Debug, Default)]

@@ -69,7 +69,9 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
             SkipKind::Refused => aside,
             _ if !entries.is_part(at) => aside,
             // It was built along with a program, but may be meant for a suite that has none.
-            SkipKind::Unmatched if is_student && !entries.is_used(at) => {
+            SkipKind::Unmatched
+                if is_student && !entries.is_used(at) && context.default_suite().is_none() =>
+            {
                 let reason = "it matches no suite, and no program is seen to use it";
                 SetAside {
                     is_by_product: false,

@@ -36,7 +36,7 @@ impl FromStr for ShardChoice {
 }
 
 impl ShardChoice {
-    /// By the path alone: a submission keeps its shard, and so its cache, while others come and go.
+    /// Whether the submission is this shard's. It goes by the path alone, so that a submission keeps its shard, and so its cache, while others come and go.
     pub fn holds(&self, submission: &Submission) -> bool {
         let hash = blake3::hash(submission.relative_path.as_bytes());
         let start = hash.as_bytes()[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));

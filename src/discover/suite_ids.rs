@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::{Origin, Suite};
+use crate::model::{Origin, Result, Suite};
 use crate::suite::Catalog;
 
 /// The real path of a suite's folder or zip.
@@ -13,6 +13,20 @@ pub fn real_path(origin: &Origin) -> Option<PathBuf> {
         Origin::Folder(path) | Origin::Archive(path) => path.canonicalize().ok(),
         Origin::Embedded | Origin::Samples => None,
     }
+}
+
+/// The suites that `--suite` names, each with an id of its own. A contest stands for its problems.
+pub fn named_suites(
+    names: &[String],
+    catalog: &Catalog,
+    load: impl Fn(&str) -> Result<Arc<Suite>>,
+) -> Result<Vec<Arc<Suite>>> {
+    let mut suites =
+        catalog.expand(names).iter().map(|name| load(name)).collect::<Result<Vec<_>>>()?;
+    if suites.len() > 1 {
+        make_ids_distinct(&mut suites, catalog);
+    }
+    Ok(suites)
 }
 
 /// Puts folders before each id that different suites share. The catalog's suites keep theirs.

@@ -5,16 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::Context;
-use super::file_kinds::may_be_sample;
+use super::file_kinds::{is_document, may_be_sample};
 use super::inventory::{Budget, Item, work_tree};
 use super::matching::Match;
 use super::misnamed::restore_names;
 use super::tree::{Content, Folder, composed, readable};
 use super::unit::Unit;
 use super::words::number_in;
+use crate::language::reads_as_header;
 use crate::model::{Blob, MAX_SOURCE, SkipKind};
 use crate::program::{FileStore, Reach};
 use crate::text::{self, path};
+
+/// How much of a file without a known extension is read to tell whether it is code.
+const SEARCHED_BYTES: u64 = 16 << 10;
 
 pub struct UnitFiles<'a> {
     pub context: &'a Context<'a>,
@@ -104,6 +108,17 @@ impl<'a> UnitFiles<'a> {
         self.unit.folder.disk.as_ref().filter(|_| self.unit.trusted)
     }
 
+    /// Whether a file is a source, a header, a module in JSON, or text that reads as a header does.
+    fn is_code(&self, at: usize) -> bool {
+        let (item, languages) = (&self.items[at], &self.context.config.languages);
+        let name = item.name();
+        if languages.iter().any(|language| language.owns(name)) || name.ends_with(".json") {
+            return true;
+        }
+        let start = || item.content.read_start(SEARCHED_BYTES).unwrap_or_default();
+        !is_document(name) && !may_be_sample(name) && reads_as_header(&text::decode(&start()))
+    }
+
     fn push(&mut self, path: String, place: String, content: Content) -> usize {
         self.by_place.insert(place.clone(), self.items.len());
         self.items.push(Item { path, place, content, sequence: None });
@@ -111,7 +126,7 @@ impl<'a> UnitFiles<'a> {
     }
 
     /// A file that the unit does not list. A compiler's message would show it, so it is never a
-    /// hidden one, nor a suite's.
+    /// hidden one, nor one of a suite that the unit is not itself in.
     fn find_on_disk(&mut self, place: &str, reach: Reach) -> Option<usize> {
         let is_outside = place.starts_with("../");
         let base = self.base().filter(|_| is_outside || self.unit.named)?;
@@ -166,19 +181,18 @@ impl FileStore for UnitFiles<'_> {
 
     fn find(&mut self, place: &str, reach: Reach) -> Option<usize> {
         let mut place = composed(place);
-        // `#include "1.ans"` must bring no answer along.
-        if self.unit.student.is_none() && may_be_sample(&place) {
-            return None;
-        }
         if place.starts_with("../") && self.base().is_some() {
             // The way may lead out of the unit and back in.
             let location = self.location();
             place = path::relative(&location, &path::resolve(&location, &place)?);
         }
-        match self.by_place.get(&place) {
-            Some(&at) => (!is_ignored(&self.items[at])).then_some(at),
-            None => self.find_on_disk(&place, reach),
-        }
+        let at = match self.by_place.get(&place) {
+            Some(&at) => at,
+            None => self.find_on_disk(&place, reach)?,
+        };
+        // Only a student's own upload is sure to hold no answer and no roster.
+        let is_own = self.unit.student.is_some() && !self.unit.named;
+        (!is_ignored(&self.items[at]) && (is_own || self.is_code(at))).then_some(at)
     }
 
     fn text(&mut self, file: usize) -> Option<String> {

@@ -1,4 +1,7 @@
-//! Which runs are repeated alone, so that no verdict depends on what ran beside them.
+//! Which runs are repeated alone, so that verdicts do not depend on what ran beside them.
+//!
+//! One exception keeps an endless loop from stopping all other work at every case: once a program
+//! has timed out alone, its further timeouts are believed.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

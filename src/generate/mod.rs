@@ -1,12 +1,14 @@
 //! Works out what a suite's inputs and answers should be, and only then writes them.
 
 mod commit;
+mod listing;
 mod lock_file;
 mod plan;
 mod planner;
 mod suite_tools;
 
 pub use commit::{FolderLock, commit};
+pub use listing::listing;
 pub use plan::{CasePart, Change, GenerationPlan};
 pub use planner::plan;
 pub use suite_tools::SuiteTools;

@@ -82,10 +82,10 @@ impl<'a> Job<'a> {
     pub fn recall(&self) -> CaseQueue<'a> {
         let PreparedSuite { judge, suite, .. } = self.prepared;
         let (mut state, mut queue) = (self.state(), CaseQueue::new(suite, self.coverage));
-        let load = || Record::load(&judge.cache, &self.staged.key, self.limits);
-        let mut record = judge.reuses_results.then(load);
+        let expected = judge.builder.expected_form(&self.staged);
+        state.uses_fallback = expected.key != self.staged.key;
+        let mut record = self.record_of(expected);
         if let Some(record) = record.as_mut().filter(|record| !record.is_empty()) {
-            state.uses_fallback = record.is_of_fallback;
             for (index, case) in suite.cases.iter().enumerate() {
                 if interrupt::is_requested() {
                     break;
@@ -101,16 +101,38 @@ impl<'a> Job<'a> {
         } else if let Some(message) = judge.builder.known_failure(&self.staged) {
             log::debug!("{}: it is known not to build", self.path);
             state.build_failure = Some(BuildFailure::Own(message));
-        } else if judge.reuses_results {
-            log::debug!(
-                "{}: cache miss: no results for these files, toolchain, limits and sandbox level",
-                self.path
-            );
         } else {
-            log::debug!("{}: cache miss: results are not to be reused", self.path);
+            log::debug!("{}: cache miss: {}", self.path, self.reason_for_miss(expected));
         }
         state.record = record;
         queue
+    }
+
+    fn reason_for_miss(&self, program: &Staged) -> &'static str {
+        let judge = self.prepared.judge;
+        if !judge.reuses_results {
+            "results are not to be reused"
+        } else if judge.builder.was_built(program) {
+            "it has been built before, but has no stored results under these limits"
+        } else {
+            "one of its files, its toolchain or the sandbox level is new"
+        }
+    }
+
+    fn record_of(&self, program: &Staged) -> Option<Record> {
+        let judge = self.prepared.judge;
+        judge.reuses_results.then(|| Record::load(&judge.cache, &program.key, self.limits))
+    }
+
+    /// A fallback's stored result. Only the build showed that the fallback is what runs.
+    fn recall_late(&self, index: usize) -> Option<CaseResult> {
+        let state = &mut *self.state();
+        let record =
+            state.record.as_mut().filter(|record| state.uses_fallback && !record.is_empty())?;
+        let result = record
+            .recall(&self.prepared.case_key(index).ok()?, &self.prepared.suite.cases[index])?;
+        self.count_case(state);
+        Some(self.with_award_checked(index, result))
     }
 
     pub fn cannot_build(&self) -> bool {
@@ -126,9 +148,9 @@ impl<'a> Job<'a> {
         state.last_saved = Some(Instant::now());
         state.build_failure = Some(match built {
             Ok(Build::Ready(executable)) => {
-                state.uses_fallback = executable.staged.key != self.staged.key;
-                if let Some(record) = &mut state.record {
-                    record.set_built_form(state.uses_fallback);
+                let uses_fallback = executable.staged.key != self.staged.key;
+                if std::mem::replace(&mut state.uses_fallback, uses_fallback) != uses_fallback {
+                    state.record = self.record_of(&executable.staged);
                 }
                 return Some(executable);
             }
@@ -145,6 +167,9 @@ impl<'a> Job<'a> {
         program: &Executable,
         index: usize,
     ) -> Option<CaseResult> {
+        if let Some(result) = self.recall_late(index) {
+            return Some(result);
+        }
         let case = &self.prepared.suite.cases[index];
         let (result, key) = match self.judge(executor, program, index) {
             Ok(judged) => judged,

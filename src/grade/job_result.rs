@@ -81,15 +81,32 @@ impl JobResult {
         prepared: &PreparedSuite,
         mut staged: Option<&Staged>,
     ) -> SubmissionResult {
-        let mut notes = submission.notes.clone();
-        if let (Some(whole), true) = (staged, self.uses_fallback) {
-            let left_out = whole.left_out_of_fallback();
-            notes.push(format!(
-                "built without {left_out}, since it does not build with every source"
-            ));
-            staged = whole.fallback.as_deref();
-        }
         let (suite, verdict) = (&prepared.suite, self.total.verdict);
+        let mut notes = submission.notes.clone();
+        let (mut left_out, mut linked_unused) = (Vec::new(), Vec::new());
+        if self.uses_fallback
+            && let Some(whole) = staged
+        {
+            left_out = whole.beyond_fallback();
+            let names = text::listed(&left_out);
+            notes.push(format!("built without {names}, since it does not build with every source"));
+            staged = whole.fallback.as_deref();
+        } else if self.cases.iter().any(|case| case.verdict.is_failure())
+            && let Some(whole) = staged
+        {
+            let language = whole.language();
+            linked_unused = whole.beyond_fallback();
+            // Such a file can run code at start-up, or stand in for a function of the library.
+            linked_unused.retain(|name| {
+                language.conventions.linking().joins_every_file() && language.is_source(name)
+            });
+        }
+        if !linked_unused.is_empty() {
+            notes.push(format!(
+                "built with {}, which it is not seen to use",
+                text::listed(&linked_unused)
+            ));
+        }
         let limits = prepared.limits(&submission.program.language);
         let hints = staged.map(|staged| hints(staged.language(), staged.main_source(), verdict));
         SubmissionResult {
@@ -112,6 +129,8 @@ impl JobResult {
             message: self.message.clone(),
             hints: hints.unwrap_or_default(),
             notes,
+            left_out,
+            linked_unused,
             sources: staged.map(Staged::sources).unwrap_or_default(),
             counterexample: None,
         }

@@ -56,11 +56,7 @@ impl<'a> RunPlan<'a> {
         catalog: &Catalog,
         config: &'a Config,
     ) -> Result<Self> {
-        let forced = catalog.expand(request.suites).into_iter().map(|name| catalog.load(&name));
-        let mut forced = forced.collect::<Result<Vec<_>>>()?;
-        if forced.len() > 1 {
-            discover::make_ids_distinct(&mut forced, catalog);
-        }
+        let forced = discover::named_suites(request.suites, catalog, |name| catalog.load(name))?;
         let Discovery { submissions, skipped, mut warnings, layouts } =
             discover::discover(request.paths, &forced, catalog, config)?;
         let mut suites = assigned_suites(config, catalog, &forced)?;

@@ -28,8 +28,6 @@ pub struct Record {
     key: Key,
     /// Each with whether this run has used it.
     cases: HashMap<Key, (StoredCase, bool)>,
-    /// Whether these are the results of the program's fallback.
-    pub is_of_fallback: bool,
     is_changed: bool,
 }
 
@@ -42,17 +40,9 @@ impl Record {
             .number(limits.output.0);
         let key = key.finish();
         let stored = cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        let (is_of_fallback, cases): (bool, Vec<(Key, StoredCase)>) = stored.unwrap_or_default();
+        let cases: Vec<(Key, StoredCase)> = stored.unwrap_or_default();
         let cases = cases.into_iter().map(|(case, stored)| (case, (stored, false))).collect();
-        Self { key, cases, is_of_fallback, is_changed: false }
-    }
-
-    /// Says which form of the program was built. The other's results are not this one's.
-    pub fn set_built_form(&mut self, is_fallback: bool) {
-        if self.is_of_fallback != is_fallback {
-            self.cases.clear();
-            self.is_of_fallback = is_fallback;
-        }
+        Self { key, cases, is_changed: false }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -100,7 +90,7 @@ impl Record {
         let keeps_stale = self.cases.values().filter(|(_, is_used)| !is_used).count() <= MAX_STALE;
         let kept = self.cases.iter().filter(|(_, (_, is_used))| keeps_stale || *is_used);
         let kept: Vec<_> = kept.map(|(key, (stored, _))| (key, stored)).collect();
-        if let Ok(bytes) = postcard::to_stdvec(&(self.is_of_fallback, kept)) {
+        if let Ok(bytes) = postcard::to_stdvec(&kept) {
             cache.put(&self.key, &bytes);
         }
     }

@@ -25,13 +25,26 @@ pub trait JobRunner {
     fn conclude(&mut self, job: usize, results: CaseResults);
 }
 
-pub struct Scheduler<'a, P>(Monitor<'a, Board<'a, P>>);
+pub struct Scheduler<'a, P>(Monitor<'a, WorkList<'a, P>>);
 
-struct Board<'a, P> {
+struct WorkList<'a, P> {
     unbuilt: VecDeque<(usize, CaseQueue<'a>)>,
     building: usize,
     /// Built, and not yet concluded.
     open: Vec<OpenJob<'a, P>>,
+    /// A thread has panicked, so what it took will never be finished.
+    is_abandoned: bool,
+}
+
+/// Keeps the other threads from waiting for one that panics.
+struct PanicWatch<'s, 'a, P>(&'s Scheduler<'a, P>);
+
+impl<P> Drop for PanicWatch<'_, '_, P> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.0.change(|work| work.is_abandoned = true);
+        }
+    }
 }
 
 struct OpenJob<'a, P> {
@@ -49,18 +62,21 @@ enum NextStep<'a, P> {
 impl<'a, P: Clone> Scheduler<'a, P> {
     /// The jobs are built in this order, and each has a case to run.
     pub fn new(jobs: Vec<(usize, CaseQueue<'a>)>, clock: &'a dyn Clock) -> Self {
-        Self(Monitor::new(Board { unbuilt: jobs.into(), building: 0, open: Vec::new() }, clock))
+        Self(Monitor::new(
+            WorkList { unbuilt: jobs.into(), building: 0, open: Vec::new(), is_abandoned: false },
+            clock,
+        ))
     }
 
     /// Works until all is done or the runner is interrupted. Each thread calls this.
     pub fn work(&self, runner: &mut impl JobRunner<Program = P>) {
-        let mut current = None;
+        let (_watch, mut current) = (PanicWatch(self), None);
         loop {
-            let step = self.0.wait_for(|board| {
-                if runner.is_interrupted() {
+            let step = self.0.wait_for(|work| {
+                if work.is_abandoned || runner.is_interrupted() {
                     Some(NextStep::Stop)
                 } else {
-                    board.next_step(current)
+                    work.next_step(current)
                 }
             });
             let (job, ended) = match step {
@@ -81,7 +97,7 @@ impl<'a, P: Clone> Scheduler<'a, P> {
 
     /// Concludes the jobs that an interruption left, once all threads have returned from `work`.
     pub fn conclude_the_rest(self, runner: &mut impl JobRunner<Program = P>) {
-        let Board { unbuilt, open, .. } = self.0.into_inner();
+        let WorkList { unbuilt, open, .. } = self.0.into_inner();
         for (job, queue) in open.into_iter().map(|open| (open.job, open.queue)).chain(unbuilt) {
             runner.conclude(job, queue.into_results());
         }
@@ -94,10 +110,10 @@ impl<'a, P: Clone> Scheduler<'a, P> {
         program: Option<P>,
         queue: CaseQueue<'a>,
     ) -> Option<CaseQueue<'a>> {
-        self.0.change(|board| {
-            board.building -= 1;
+        self.0.change(|work| {
+            work.building -= 1;
             let Some(program) = program else { return Some(queue) };
-            board.open.push(OpenJob { job, program, queue });
+            work.open.push(OpenJob { job, program, queue });
             None
         })
     }
@@ -109,16 +125,16 @@ impl<'a, P: Clone> Scheduler<'a, P> {
         case: usize,
         result: Option<CaseResult>,
     ) -> Option<CaseQueue<'a>> {
-        self.0.change(|board| {
-            let position = board.open.iter().position(|open| open.job == job)?;
-            let queue = &mut board.open[position].queue;
+        self.0.change(|work| {
+            let position = work.open.iter().position(|open| open.job == job)?;
+            let queue = &mut work.open[position].queue;
             queue.finish(case, result);
-            if queue.is_over() { Some(board.open.remove(position).queue) } else { None }
+            if queue.is_over() { Some(work.open.remove(position).queue) } else { None }
         })
     }
 }
 
-impl<'a, P: Clone> Board<'a, P> {
+impl<'a, P: Clone> WorkList<'a, P> {
     /// What a thread that last worked on `current` should do. None if it must wait.
     fn next_step(&mut self, current: Option<usize>) -> Option<NextStep<'a, P>> {
         let case_of = |open: &mut OpenJob<P>| {

@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use crate::model::{Attempt, Chance, Evidence, InputUse, NameMatch, NameSign, Student};
+use crate::model::{Attempt, AttemptEvidence, Chance, InputUse, NameMatch, NameSign, Student};
 
 /// Marks which attempts are superseded, and why. Each comes with its student and its suite's id,
 /// and they are sorted by path.
@@ -48,7 +48,7 @@ struct Difference {
 
 /// One student's attempts at one suite. A time counts only if all of them have a comparable one.
 struct Contest<'a> {
-    evidence: &'a [Evidence],
+    evidence: &'a [AttemptEvidence],
     are_stamped: bool,
     are_numbered: bool,
     share_an_archive: bool,
@@ -57,8 +57,8 @@ struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    fn new(evidence: &'a [Evidence]) -> Self {
-        let archive = |one: &'a Evidence| one.archived.as_ref().map(|(archive, _)| archive);
+    fn new(evidence: &'a [AttemptEvidence]) -> Self {
+        let archive = |one: &'a AttemptEvidence| one.archived.as_ref().map(|(archive, _)| archive);
         let mut last_uploads = HashMap::new();
         for one in evidence {
             let last = last_uploads.entry(one.place.as_str()).or_insert(None);
@@ -74,21 +74,19 @@ impl<'a> Contest<'a> {
     }
 
     fn compare(&self, a: usize, b: usize) -> Difference {
-        use NameSign::{BuildFolder, Exact, Final, Main, Misnamed, Old, Tool};
+        use NameSign::{BuildFolder, Exact, Final, Main, Misnamed, Old, Revision, Tool};
         let (a, b) = (&self.evidence[a], &self.evidence[b]);
-        let by = |key: &dyn Fn(&Evidence) -> bool| key(a).cmp(&key(b));
+        let by = |key: &dyn Fn(&AttemptEvidence) -> bool| key(a).cmp(&key(b));
         let only_if = |counts: bool, order| if counts { order } else { Ordering::Equal };
         let (settled, slight, even) = (None, Some(Chance::Slight), Some(Chance::Even));
         // A later attempt may only add a tester to the earlier one.
         let later = if a.stamp > b.stamp { a } else { b };
         let by_time = if later.input == InputUse::Reads { settled } else { slight };
-        let is_current =
-            |one: &Evidence| !self.are_numbered || one.upload == self.last_uploads[&*one.place];
-        // `sum_final` and `sum2` are as much the solution as `sum` is, but `sum_notes` is not.
-        let is_plainly_named = |one: &Evidence| {
-            let is_revision = one.has(Final) || !one.version.is_empty();
-            one.has(Exact) || (is_revision && one.name_match == NameMatch::FileName)
+        let is_current = |one: &AttemptEvidence| {
+            !self.are_numbered || one.upload == self.last_uploads[&*one.place]
         };
+        // `sum_final` and `sum2` are as much the solution as `sum` is, but `sum_notes` is not.
+        let is_plainly_named = |one: &AttemptEvidence| one.has(Exact) || one.has(Revision);
         let criteria = [
             (
                 by(&|one| one.name_match != NameMatch::OtherProblem),
@@ -102,9 +100,13 @@ impl<'a> Contest<'a> {
             ),
             (by(&is_current), settled, "it is the latest upload"),
             (by(&|one| one.has_entry_point), slight, "the other has no entry point"),
-            (a.input.cmp(&b.input), slight, "it is the one that reads the input"),
-            (by(&|one| !one.has(Tool)), slight, "the other is named like a test or a tool"),
             (by(&|one| !one.has(Old)), slight, "the other is named as an old version"),
+            (
+                a.seeming_input().cmp(&b.seeming_input()),
+                slight,
+                "it is the one that reads the input",
+            ),
+            (by(&|one| !one.has(Tool)), slight, "the other is named like a test or a tool"),
             (a.name_match.cmp(&b.name_match), slight, "it is the one named for the problem"),
             (by(&|one| !one.has(BuildFolder)), slight, "the other is in a build folder"),
             (by(&is_plainly_named), slight, "it is the one named for the problem"),

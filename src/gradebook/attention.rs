@@ -24,7 +24,9 @@ pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
         // An untouched template is no more than nothing.
         Effect::DoubtsZero => {
             lacks_attempt(concern)
-                || low_scores(concern).iter().any(|result| result.attempt.is_incidental())
+                || low_scores(concern)
+                    .iter()
+                    .any(|result| result.score == Some(0.0) && result.attempt.is_incidental())
         }
         Effect::DoubtsLowScore => lacks_attempt(concern) || !low_scores(concern).is_empty(),
         Effect::DoubtsAnyScore | Effect::AlwaysListed => true,

@@ -5,7 +5,7 @@
 
 use super::roster::MatchFailure;
 use crate::model::{Skipped, SubmissionResult};
-use crate::text::points;
+use crate::text::{listed, points};
 
 /// A fact that may make one student's grade wrong.
 #[derive(Clone, Copy)]
@@ -25,6 +25,13 @@ pub enum Cause<'a> {
     },
     /// A file that was taken for source, in spite of its name, does not compile.
     MisnamedSource(&'a SubmissionResult),
+    /// A program that does not compile comes with a build of its own.
+    OwnBuild {
+        result: &'a SubmissionResult,
+        project_file: &'a str,
+    },
+    /// A program that failed was built without a source of theirs, or with one that may be a stray.
+    DoubtfulSources(&'a SubmissionResult),
     JudgeError(&'a SubmissionResult),
     /// A weighted suite gave points but has no maximum.
     NoMaximum(&'a SubmissionResult),
@@ -115,6 +122,23 @@ impl Concern {
                 let reason =
                     format!("was taken for {} source, but does not compile", result.language);
                 Self::new(AlwaysListed, reason, "give it its language's extension, or remove it")
+                    .about(result)
+            }
+            Cause::OwnBuild { result, project_file } => {
+                let reason = format!("does not compile, but its `{project_file}` was not followed");
+                let remedy = "build it by hand; if that fails too, remove that file";
+                Self::new(AlwaysListed, reason, remedy).about(result)
+            }
+            Cause::DoubtfulSources(result) => {
+                let reason = if result.left_out.is_empty() {
+                    format!(
+                        "fails, and was built with {}, which it may not use",
+                        listed(&result.linked_unused)
+                    )
+                } else {
+                    format!("fails, and built only without {}", listed(&result.left_out))
+                };
+                Self::new(AlwaysListed, reason, "remove the sources that are no part of it")
                     .about(result)
             }
             Cause::JudgeError(result) => {

@@ -81,10 +81,8 @@ impl<'a> StudentWork<'a> {
             if let Some(rival) = self.attempts.iter().find(|rival| casts_doubt(rival, result)) {
                 self.raise(Cause::TossUp { counted: result, rival });
             }
-            let is_misnamed =
-                result.attempt.evidence.as_ref().is_some_and(|e| e.has(NameSign::Misnamed));
-            if is_misnamed && result.verdict == Verdict::CompileError {
-                self.raise(Cause::MisnamedSource(result));
+            if let Some(cause) = doubt_about_build(result) {
+                self.raise(cause);
             }
             match result.score {
                 None if result.verdict != Verdict::Skipped => self.raise(Cause::JudgeError(result)),
@@ -158,6 +156,22 @@ impl<'a> StudentWork<'a> {
             Some(id) => format!("{} ({id})", self.name()),
             None => self.name().to_owned(),
         }
+    }
+}
+
+/// Why the program that was graded may not be the one that its author builds, if that cost points.
+fn doubt_about_build(result: &SubmissionResult) -> Option<Cause<'_>> {
+    result.score.filter(|&score| score < result.max_score)?;
+    let evidence = result.attempt.evidence.as_ref()?;
+    let did_not_compile = result.verdict == Verdict::CompileError;
+    if did_not_compile && evidence.has(NameSign::Misnamed) {
+        Some(Cause::MisnamedSource(result))
+    } else if did_not_compile {
+        Some(Cause::OwnBuild { result, project_file: evidence.project_file.as_deref()? })
+    } else if !result.left_out.is_empty() || !result.linked_unused.is_empty() {
+        Some(Cause::DoubtfulSources(result))
+    } else {
+        None
     }
 }
 

@@ -24,12 +24,13 @@ pub fn language() -> Language {
             "c",
         ),
         hello: "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n".into(),
+        project_files: &["CMakeLists.txt"],
         conventions: &C,
         ..Language::with_tool("c", EXTENSIONS, "gcc cc clang", "a C compiler (Debian: gcc)")
     }
 }
 
-/// Linked dynamically: many systems have no static libc, and the link is several times faster.
+/// The compile command. It links dynamically: many systems have no static libc, and the link is several times faster.
 pub(super) fn gnu_command(flags: &str, dialect: &str) -> Vec<String> {
     // Arrays past 2 GiB should meet the memory limit, not the linker.
     let model = if cfg!(target_arch = "x86_64") { "-mcmodel=medium" } else { "" };
@@ -51,7 +52,7 @@ impl Conventions for C {
         Linking::Symbols
     }
 
-    /// The top of a program is on the include path.
+    /// Whether it would be found before a system header, as the program's top is searched first.
     fn hides_library(&self, path: &str) -> bool {
         const HEADERS: &str = "assert.h ctype.h errno.h float.h limits.h locale.h math.h \
             memory.h sched.h search.h signal.h stdbool.h stddef.h stdint.h stdio.h stdlib.h \
@@ -73,7 +74,7 @@ impl Conventions for C {
         (copied > 0).then(|| renamed + &source[copied..])
     }
 
-    /// A source that another file includes is compiled as a part of that.
+    /// Leaves out of the build each source that another file includes.
     fn arrange(&self, arrangement: &mut FileArrangement) {
         if arrangement.files.iter().skip(1).all(|file| !file.is_compiled) {
             return;
@@ -99,6 +100,15 @@ impl Conventions for C {
     }
 }
 
+/// Whether a text has a directive, or declares something, as no data file does.
+pub fn reads_as_header(text: &str) -> bool {
+    texts(text, SYNTAX).windows(2).any(|pair| match pair {
+        ["#", directive] => is_among(directive, "include define pragma ifndef"),
+        [")", "{" | ";"] | ["}", ";"] => true,
+        _ => false,
+    })
+}
+
 pub(super) fn looks_like_cpp(source: &str) -> bool {
     let is_cpp = |word: &&str| is_among(word, "namespace iostream cout cstdio stdc template std");
     texts(source, SYNTAX).iter().any(is_cpp)
@@ -115,7 +125,7 @@ pub(super) fn is_plainly_program(text: &str) -> bool {
     opens_as_code && preprocess(text).entry_point.is_runnable()
 }
 
-/// `extensions` are those of the sources that may implement a header.
+/// The outline of a C or C++ file. `extensions` are those of the sources that may implement a header.
 pub(super) fn outline(name: &str, source: &str, extensions: &str) -> Outline {
     const READING: &str = "scanf scanf_s cin wcin stdin STDIN_FILENO getchar getchar_unlocked gets \
         gets_s getline read argv";
@@ -124,14 +134,15 @@ pub(super) fn outline(name: &str, source: &str, extensions: &str) -> Outline {
     let reading: Vec<&str> =
         texts(source, SYNTAX).into_iter().filter(|word| is_among(word, READING)).collect();
     let reads_input = !matches!(reading[..], [] | ["argv"]);
-    let mut outline = Outline { imports: includes, entry_point, reads_input, ..Outline::default() };
+    let mut outline = Outline { entry_point, reads_input, ..Outline::default() };
+    outline.imports.extend(includes);
     if !extension_of(name).is_some_and(|extension| is_among(&extension, extensions)) {
         let paths = ["", "../src/"].into_iter().flat_map(|folder| {
             extensions.split(' ').map(move |end| format!("{folder}{}.{end}", stem(name)))
         });
         outline
             .imports
-            .push(Import { anchor: Anchor::Implementation, candidates: paths.collect() });
+            .insert(Import { anchor: Anchor::Implementation, candidates: paths.collect() });
     }
     // C lets a file call a function that it never declared.
     let calls = code.windows(2).filter(|pair| pair[1] == "(" && is_identifier(pair[0]));

@@ -21,7 +21,14 @@ pub enum Linking {
     Types,
 }
 
-/// A language's habits. Each has a default that assumes nothing.
+impl Linking {
+    /// Whether a file takes part in a program without any other naming it.
+    pub fn joins_every_file(self) -> bool {
+        matches!(self, Self::Symbols | Self::Folder)
+    }
+}
+
+/// A language's habits. The defaults suit one that `grader.toml` adds.
 pub trait Conventions: Debug + Send + Sync {
     fn outline(&self, _name: &str, source: &str) -> Outline {
         let is_reading = |word: &str| {

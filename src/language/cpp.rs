@@ -17,6 +17,7 @@ pub fn language() -> Language {
         compile: gnu_command("-std=gnu++17", "c++"),
         out_of_memory: list(&["std::bad_alloc"]),
         hello: "#include <iostream>\nint main() { std::cout << \"hello\\n\"; }\n".into(),
+        project_files: &["CMakeLists.txt"],
         typical_build_ms: 600,
         conventions: &Cpp,
         ..Language::with_tool("cpp", EXTENSIONS, "g++ c++ clang++", "a C++ compiler (Debian: g++)")

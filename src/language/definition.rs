@@ -39,6 +39,8 @@ pub struct Language {
     pub install: String,
     /// A program that prints `hello`, for `grader doctor`.
     pub hello: String,
+    /// The names of files that describe a build of its own, which the grader does not follow.
+    pub project_files: &'static [&'static str],
     /// Roughly how long a small program takes to build, so that slow builds can go first.
     pub typical_build_ms: u32,
     /// What the compiler may use on a second try, alone, after running out of memory.
@@ -75,6 +77,7 @@ impl Language {
             out_of_memory: Vec::new(),
             install: String::new(),
             hello: String::new(),
+            project_files: &[],
             typical_build_ms: 0,
             build_memory_alone: None,
             conventions: &NoConventions,
@@ -135,6 +138,7 @@ impl Language {
             // These follow from the id.
             form: _,
             package_codes: _,
+            project_files: _,
             typical_build_ms: _,
             build_memory_alone: _,
             conventions: _,

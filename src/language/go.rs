@@ -5,7 +5,7 @@ use super::conventions::{Conventions, Linking};
 use super::definition::{Language, list, variables, words};
 use super::lexer::{C_LIKE, Syntax, Token, is_identifier, opens_with, tokens};
 use super::names::{is_among, stem};
-use super::outline::{EntryPoint, Outline};
+use super::outline::{Anchor, EntryPoint, Import, Outline};
 use super::warm_up::{Delivery, WarmUp};
 use crate::text::path;
 
@@ -24,6 +24,7 @@ pub fn language() -> Language {
         ),
         out_of_memory: list(&["runtime: out of memory", "cannot allocate memory"]),
         hello: "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n".into(),
+        project_files: &["go.mod"],
         typical_build_ms: 1000,
         conventions: &Go,
         ..Language::with_tool("go", "go", "go", "Go (Debian: golang-go)")
@@ -57,6 +58,9 @@ impl Conventions for Go {
         }
         outline.reads_input =
             texts.iter().any(|word| is_among(word, "Stdin Args Scan Scanf Scanln"));
+        let embedded = source.lines().filter_map(|line| line.strip_prefix("//go:embed "));
+        let embedded = embedded.flat_map(str::split_whitespace);
+        outline.imports.extend(embedded.map(|path| Import::of(Anchor::File, path)));
         let used = texts.iter().filter(|text| is_identifier(text));
         outline.needs = used.map(|&name| name.into()).collect();
         outline
@@ -77,7 +81,7 @@ impl Conventions for Go {
         Some([&source[..span.start], "_", &source[span.end..]].concat())
     }
 
-    /// Go passes over files with some names, and builds one folder at a time.
+    /// Renames the files that Go would pass over, and builds the entry file's folder alone.
     fn arrange(&self, arrangement: &mut FileArrangement) {
         let folder = path::folder_of(&arrangement.files[0].name).to_owned();
         for index in 0..arrangement.files.len() {

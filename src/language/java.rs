@@ -33,6 +33,7 @@ pub fn language() -> Language {
         out_of_memory: list(&["java.lang.OutOfMemoryError"]),
         hello: "class Main { public static void main(String[] a) { System.out.println(\"hello\"); } }\n"
             .into(),
+        project_files: &["pom.xml", "build.gradle", "build.gradle.kts"],
         typical_build_ms: 800,
         conventions: &Java,
         ..Language::with_tool("java", "java", "javac", "a JDK (Debian: default-jdk-headless)")
@@ -70,7 +71,7 @@ impl Conventions for Java {
         is_standard_type(stem(path::split(path).1))
     }
 
-    /// The compiler insists that a file is named after its public type.
+    /// Names each file after its public type, as the compiler insists, and finds the class to start.
     fn arrange(&self, arrangement: &mut FileArrangement) {
         for index in 0..arrangement.files.len() {
             let file = &arrangement.files[index];
@@ -237,7 +238,7 @@ fn read_uses<'a>(tokens: &[&'a str], mut settled: BTreeSet<&'a str>, outline: &m
             // Outside an import, `a.B` is as likely a field, but then there is no such file.
             Some(end) => {
                 let path = format!("{}.java", chain[..=end].join("/"));
-                outline.imports.push(Import::of(Anchor::Root, path));
+                outline.imports.insert(Import::of(Anchor::Root, path));
             }
             None if before == Some("import") && !is_standard => {
                 wildcards.insert(chain.join("/"));
@@ -246,12 +247,15 @@ fn read_uses<'a>(tokens: &[&'a str], mut settled: BTreeSet<&'a str>, outline: &m
         }
     }
     wildcards.retain(|folder| folder.len() <= LONGEST_PACKAGE);
-    for &name in used.difference(&settled) {
+    let in_wildcards = |name: &&str| {
         let folders = wildcards.iter().take(MOST_NAME_PARTS);
-        let candidates: Vec<_> = folders.map(|folder| format!("{folder}/{name}.java")).collect();
-        if !candidates.is_empty() {
-            outline.imports.push(Import { anchor: Anchor::Root, candidates });
-        }
+        let candidates = folders.map(|folder| format!("{folder}/{name}.java")).collect();
+        Import { anchor: Anchor::Root, candidates }
+    };
+    if !wildcards.is_empty() {
+        outline.imports.extend(used.difference(&settled).map(in_wildcards));
+    }
+    for &name in used.difference(&settled) {
         let names = if is_standard_type(name) { &mut outline.may_need } else { &mut outline.needs };
         names.push(name.into());
     }

@@ -33,14 +33,14 @@ impl Conventions for JavaScript {
             for path in paths.filter(|path| path.starts_with('.')) {
                 let endings = ["", ".js", ".cjs", ".mjs", ".json", "/index.js"];
                 let candidates = endings.map(|ending| [path, ending].concat()).into();
-                outline.imports.push(Import { anchor: Anchor::File, candidates });
+                outline.imports.insert(Import { anchor: Anchor::File, candidates });
             }
         }
         let starts_a_line = |word: &str| source.lines().any(|line| line.starts_with(word));
         if starts_a_line("import ") || starts_a_line("import{") {
             // It may say that `.js` files are modules.
             let candidates = vec!["package.json".into(), "../package.json".into()];
-            outline.imports.push(Import { anchor: Anchor::Root, candidates });
+            outline.imports.insert(Import { anchor: Anchor::Root, candidates });
         }
         let ways_to_read = ["stdin", "readFileSync", "readline", "process.argv"];
         outline.reads_input = ways_to_read.iter().any(|way| source.contains(way));

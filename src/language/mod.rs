@@ -25,11 +25,12 @@ mod shebang;
 mod tests;
 mod warm_up;
 
+pub use c::reads_as_header;
 pub use conventions::Linking;
 pub use definition::{Language, ProgramForm};
 pub use hints::hints;
 pub use lexer::mentions;
-pub use names::{extension_of, is_among, is_main_name, is_test_name, stem};
+pub use names::{extension_of, is_among, is_in_test_folder, is_main_name, is_test_name, stem};
 pub use outline::{Anchor, EntryPoint, Import, Outline};
 pub use registry::{LanguageSettings, Languages};
 pub use shebang::Shebang;

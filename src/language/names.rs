@@ -31,6 +31,11 @@ pub fn is_test_name(path: &str) -> bool {
         || ["Test", "Tests"].iter().any(|ending| stem.ends_with(ending))
 }
 
+/// Whether the file at `path` lies in a folder of tests.
+pub fn is_in_test_folder(path: &str) -> bool {
+    path.rsplit('/').skip(1).any(|folder| is_among(&folder.to_lowercase(), "test tests __tests__"))
+}
+
 /// Whether `word` is in a list with spaces between its members.
 pub fn is_among(word: &str, list: &str) -> bool {
     let (Some(first), list) = (word.bytes().next(), list.as_bytes()) else { return false };

@@ -1,11 +1,13 @@
 //! What a source file offers to the files around it, and what it wants from them.
 
+use std::collections::BTreeSet;
+
 #[derive(Debug, Default)]
 pub struct Outline {
     pub entry_point: EntryPoint,
     /// It names a way to read standard input or its arguments.
     pub reads_input: bool,
-    pub imports: Vec<Import>,
+    pub imports: Imports,
     /// Names that other files can use.
     pub defines: Vec<String>,
     /// Names that it uses and that another file has to define.
@@ -39,6 +41,38 @@ impl EntryPoint {
 
     pub(super) fn declared_if(has_main: bool) -> Self {
         if has_main { Self::Declared } else { Self::Absent }
+    }
+}
+
+/// A file's imports, each once. A short source can stand for very many paths, so their size is bounded.
+#[derive(Debug, Default)]
+pub struct Imports {
+    imports: BTreeSet<Import>,
+    bytes: usize,
+}
+
+impl Imports {
+    const MOST_BYTES: usize = 256 << 10;
+
+    pub fn iter(&self) -> impl Iterator<Item = &Import> {
+        self.imports.iter()
+    }
+
+    pub(super) fn insert(&mut self, import: Import) {
+        self.extend([import]);
+    }
+
+    /// Takes no more from `imports` once it is full.
+    pub(super) fn extend(&mut self, imports: impl IntoIterator<Item = Import>) {
+        let mut imports = imports.into_iter();
+        while self.bytes < Self::MOST_BYTES
+            && let Some(import) = imports.next()
+        {
+            let bytes: usize = import.candidates.iter().map(String::len).sum();
+            if self.imports.insert(import) {
+                self.bytes += bytes;
+            }
+        }
     }
 }
 
@@ -77,8 +111,6 @@ impl Import {
 impl Outline {
     /// Lists everything once, and takes what the file defines out of what it wants.
     pub(super) fn tidied(mut self) -> Self {
-        self.imports.sort_unstable();
-        self.imports.dedup();
         for names in [&mut self.defines, &mut self.needs, &mut self.may_need, &mut self.extends] {
             names.sort_unstable();
             names.dedup();

@@ -17,9 +17,10 @@ const SYNTAX: Syntax = Syntax {
     long_quotes: &[("\"\"\"", "\"\"\""), ("'''", "'''")],
     has_apostrophe_strings: true,
 };
-/// Bounds on a module's name, which every name that is imported from it repeats.
+/// Bounds on the modules of one file. Every name that is imported from one repeats its own.
+const MOST_MODULES: usize = 1000;
 const MOST_NAME_PARTS: usize = 16;
-const LONGEST_NAME_PART: usize = 100;
+const LONGEST_NAME_PART: usize = 64;
 const LAUNCHER: &str = "_launcher_.py";
 
 pub fn cpython() -> Language {
@@ -76,7 +77,7 @@ impl Conventions for Python {
         let sets_path =
             tokens.windows(3).any(|t| [t[0].text, t[1].text, t[2].text] == ["sys", ".", "path"]);
         let absolute = if sets_path { Anchor::Anywhere } else { Anchor::RootOrAbove };
-        outline.imports = modules(&tokens).iter().flat_map(|m| m.imports(absolute)).collect();
+        outline.imports.extend(modules(&tokens).iter().flat_map(|m| m.imports(absolute)));
         // It may run or read another script by its file's name.
         let scripts = tokens.iter().filter_map(Token::quoted).filter(|text| text.ends_with(".py"));
         outline.imports.extend(scripts.map(|script| Import::of(Anchor::File, script)));
@@ -202,7 +203,7 @@ fn is_assignment(statement: &[Token]) -> bool {
 }
 
 /// A module as an import names it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Module<'a> {
     /// How many packages up it starts. 0 for an absolute name.
     dots: usize,
@@ -253,14 +254,16 @@ impl<'a> Module<'a> {
 
 /// Every module that the file may import. In `from a import b`, `b` may be one too.
 fn modules<'a>(tokens: &[Token<'a>]) -> Vec<Module<'a>> {
-    let mut found = Vec::new();
+    let mut found = BTreeSet::new();
     let mut rest = tokens;
-    while let [first, after @ ..] = rest {
+    while let [first, after @ ..] = rest
+        && found.len() < MOST_MODULES
+    {
         rest = match (first.text, after) {
             ("import", _) => read_names(&Module::default(), after, &mut found),
             ("from", _) => match Module::parse(after) {
                 (package, [keyword, names @ ..]) if keyword.text == "import" => {
-                    found.push(package.clone());
+                    found.insert(package.clone());
                     read_names(&package, names, &mut found)
                 }
                 (_, rest) => rest,
@@ -271,20 +274,20 @@ fn modules<'a>(tokens: &[Token<'a>]) -> Vec<Module<'a>> {
                     module.push(part);
                 }
                 module.parts.retain(|part| !part.is_empty());
-                found.push(module);
+                found.insert(module);
                 after
             }
             _ => after,
         };
     }
-    found
+    found.into_iter().collect()
 }
 
 /// Adds the modules of `(a.b as c, d)`, and returns what follows.
 fn read_names<'t, 'a>(
     package: &Module<'a>,
     mut rest: &'t [Token<'a>],
-    found: &mut Vec<Module<'a>>,
+    found: &mut BTreeSet<Module<'a>>,
 ) -> &'t [Token<'a>] {
     let skip = |rest: &'t [Token<'a>], text: &str, count: usize| match rest.first() {
         Some(first) if first.text == text => rest.get(count..),
@@ -297,11 +300,11 @@ fn read_names<'t, 'a>(
         for part in name.parts {
             module.push(part);
         }
-        found.push(module);
+        found.insert(module);
         rest = skip(after, "as", 2).unwrap_or(after);
         match skip(rest, ",", 1) {
-            Some(more) => rest = more,
-            None => return rest,
+            Some(more) if found.len() < MOST_MODULES => rest = more,
+            _ => return rest,
         }
     }
 }
@@ -325,21 +328,41 @@ fn add_launcher(arrangement: &mut FileArrangement, imported: &[Vec<Module>]) {
             *name = path::join(STAND_IN_STEM, name);
         }
     }
+    if is_in_package {
+        // A dot in the entry file's path would part a package from its module.
+        for name in arrangement.files.iter_mut().map(|file| &mut file.name) {
+            let folder = path::folder_of(name).replace('.', "_");
+            *name = path::join(&folder, path::split(name).1);
+        }
+        for folder in &mut folders {
+            *folder = folder.replace('.', "_");
+        }
+        if stem(&arrangement.files[0].name).contains('.') {
+            arrangement.use_stand_in_name(0);
+        }
+    }
     // A JSON string is a Python one too.
     let literal = |text: &str| serde_json::Value::from(text).to_string();
     let entry = &arrangement.files[0].name;
     let start = if is_in_package {
-        folders.push(String::new());
         let module = literal(&stem(entry).replace('/', "."));
-        format!("runpy.run_module({module}, run_name='__main__', alter_sys=True)")
+        // This is what `python -m` calls. Unlike `run_module`, it leaves the module in place.
+        format!("runpy._run_module_as_main({module})")
     } else {
-        format!("runpy.run_path(os.path.join(top, {}), run_name='__main__')", literal(entry))
+        format!(
+            "__file__ = sys.argv[0] = os.path.join(top, {})\n\
+             exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))",
+            literal(entry)
+        )
     };
-    // First in the path stands the top, so that a module cannot hide its own package.
-    folders.sort_by_key(|folder| !(is_in_package && folder.is_empty()));
+    let mut package = String::new();
+    if let Some((name, _)) = entry.split_once('/').filter(|_| is_in_package) {
+        // It is imported before the other folders are searched, where a module may have its name.
+        package = format!("sys.path.insert(0, top)\n__import__({})\n", literal(name));
+    }
     let folders = folders.iter().map(|folder| literal(folder)).collect::<Vec<_>>().join(", ");
     let text = format!(
-        "import sys\ntop = sys.path.pop(0)\nimport os, pkgutil, runpy\n\
+        "import sys\ntop = sys.path.pop(0)\nimport os, runpy\n{package}\
          sys.path[:0] = [os.path.join(top, folder) for folder in [{folders}]]\n{start}\n"
     );
     arrangement.launcher = Some((LAUNCHER.into(), text));

@@ -19,6 +19,7 @@ pub fn language() -> Language {
         ),
         out_of_memory: list(&["memory allocation of"]),
         hello: "fn main() { println!(\"hello\"); }\n".into(),
+        project_files: &["Cargo.toml"],
         typical_build_ms: 400,
         // rustc holds a static array in memory twice over, and its size is for the run to judge.
         build_memory_alone: Some(ByteSize::mib(4096)),
@@ -39,7 +40,7 @@ impl Conventions for Rust {
         for (at, run) in tokens.windows(3).enumerate() {
             let named = match [run[0].text, run[1].text, run[2].text] {
                 ["mod", module, ";"] => {
-                    outline.imports.push(module_files(stem(name), module));
+                    outline.imports.insert(module_files(stem(name), module));
                     None
                 }
                 ["fn", "main", "("] => {
@@ -50,11 +51,13 @@ impl Conventions for Rust {
                     outline.defines.push(defined.into());
                     None
                 }
-                ["include", "!", "("] | ["[", "path", "="] => tokens.get(at + 3),
+                ["include" | "include_str" | "include_bytes", "!", "("] | ["[", "path", "="] => {
+                    tokens.get(at + 3)
+                }
                 _ => None,
             };
             if let Some(path) = named.and_then(Token::quoted) {
-                outline.imports.push(Import::of(Anchor::File, path));
+                outline.imports.insert(Import::of(Anchor::File, path));
             }
         }
         outline

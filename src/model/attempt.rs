@@ -16,13 +16,13 @@ pub struct Attempt {
     pub chance: Option<Chance>,
     /// What the choice goes by, so that `merge` can make it again.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<Box<Evidence>>,
+    pub evidence: Option<Box<AttemptEvidence>>,
 }
 
 impl Attempt {
     /// Whether it is a tester or a template, rather than a try at the problem.
     pub fn is_incidental(&self) -> bool {
-        self.evidence.as_ref().is_some_and(|evidence| evidence.input != InputUse::Reads)
+        self.evidence.as_ref().is_some_and(|evidence| evidence.seeming_input() != InputUse::Reads)
     }
 }
 
@@ -39,7 +39,7 @@ pub enum Chance {
 /// What a program's name, source and upload say about whether it is the one to count.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Evidence {
+pub struct AttemptEvidence {
     /// Its path beneath the argument that it was found under.
     pub name: String,
     /// Its path inside the upload, under the name that its author gave it.
@@ -58,12 +58,20 @@ pub struct Evidence {
     pub archived: Option<(String, u32)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub signs: Vec<NameSign>,
+    /// A file of the upload that describes a build of its own, such as `Cargo.toml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project_file: Option<String>,
     /// The numbers in its path, other than the suite's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub version: Vec<u64>,
 }
 
-impl Evidence {
+impl AttemptEvidence {
+    /// Its use of the input, except that `sum_v2` is a try at the problem whatever it does.
+    pub fn seeming_input(&self) -> InputUse {
+        if self.has(NameSign::Revision) { InputUse::Reads } else { self.input }
+    }
+
     pub fn has(&self, sign: NameSign) -> bool {
         self.signs.contains(&sign)
     }
@@ -97,6 +105,8 @@ pub enum InputUse {
 pub enum NameSign {
     /// Its name is the suite's and nothing more.
     Exact,
+    /// Its name is the suite's with a number or a word such as `final`.
+    Revision,
     Main,
     Final,
     Old,

@@ -193,6 +193,12 @@ pub struct SubmissionResult {
     pub hints: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The author's sources that had to be left out for it to build.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
+    /// For a failure, the sources that were linked in although it is not seen to use them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub linked_unused: Vec<String>,
     /// The program's files, the entry file first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,

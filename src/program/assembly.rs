@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::linker::{LinkedFiles, Linker};
 use super::sources::{FileStore, Sources};
 use super::whole::other_sources;
-use crate::language::{EntryPoint, Language, ProgramForm};
+use crate::language::{EntryPoint, Language, Linking, ProgramForm};
 use crate::model::{Blob, FileRole, NamedFile, Program, ProgramFile};
 use crate::text::path;
 
@@ -39,15 +39,9 @@ pub fn assemble<S: FileStore>(
     let mut notes = Vec::new();
     let mut program = to_program(sources, &whole, language, &mut notes)?;
     let (used, added) = whole.files[1..].split_at(smallest.files.len() - 1);
-    let may_break_build = |&file: &usize| language.is_source(sources.store.path(file));
-    if language.compiles_every_source() && added.iter().any(may_break_build) {
+    if language.compiles_every_source() && !added.is_empty() {
         let fallback = to_program(sources, &smallest, language, &mut Vec::new())?;
         program.fallback = Some(Box::new(fallback));
-    }
-    if log::log_enabled!(log::Level::Debug) {
-        let paths = |files: &[usize]| Vec::from_iter(files.iter().map(|&f| sources.store.path(f)));
-        let (path, used, added) = (sources.store.path(entry), paths(used), paths(added));
-        log::debug!("{path}: it uses {used:?}; its author's other sources add {added:?}");
     }
     Ok(Assembly { program, used: used.into(), added: added.into(), notes })
 }
@@ -62,7 +56,9 @@ fn to_program<S: FileStore>(
     // In a language that is not understood, another source may as well be another program.
     let role_of = |&file: &usize| {
         let is_unread = sources.outline(file, language).entry_point == EntryPoint::Unknown;
-        if is_unread && language.is_source(sources.store.path(file)) {
+        let path = sources.store.path(file);
+        let is_data = !language.owns(path) && language.conventions.linking() != Linking::Symbols;
+        if is_data || (is_unread && language.is_source(path)) {
             FileRole::Data
         } else {
             FileRole::Source

@@ -43,7 +43,7 @@ pub fn of_folder(
         Error::input("cannot tell which file the program starts in").with_remedy("name it `main`")
     })?;
     let mut program = assemble(&mut sources, entry, language).map_err(Error::input)?.program;
-    add_data(&mut program, &sources.store, entry);
+    add_data(&mut program, &sources.store);
     Ok(program)
 }
 
@@ -57,18 +57,16 @@ pub fn of_scripted_folder(files: &[NamedFile], languages: &Languages) -> Option<
     Some(Program { companions, ..Program::of_one_file(&language.id, script.clone()) })
 }
 
-/// Data keeps its place relative to the entry file.
-fn add_data(program: &mut Program, folder: &SuiteFiles, entry: usize) {
-    let top = folder.files[entry].name.strip_suffix(&program.entry.name).unwrap_or_default();
+/// Adds the folder's other files, except the sources that a build would compile.
+fn add_data(program: &mut Program, folder: &SuiteFiles) {
     let taken: HashSet<String> = program.files().map(|file| file.name.clone()).collect();
-    for file in folder.files.iter().filter(|file| !folder.language.is_source(&file.name)) {
-        if let Some(name) = file.name.strip_prefix(top).filter(|name| !taken.contains(*name)) {
-            let data = NamedFile { name: name.into(), content: file.content.clone() };
-            program.companions.push(data.in_role(FileRole::Data));
+    for file in folder.files.iter().filter(|file| !taken.contains(&file.name)) {
+        if !(folder.language.is_source(&file.name) && folder.language.compiles_every_source()) {
+            program.companions.push(file.clone().in_role(FileRole::Data));
         }
     }
     if let Some(fallback) = &mut program.fallback {
-        add_data(fallback, folder, entry);
+        add_data(fallback, folder);
     }
 }
 
@@ -136,7 +134,10 @@ fn entry_of(sources: &mut Sources<SuiteFiles>, stated: Option<&str>) -> Option<u
         !language.compiles_every_source() || entry_points.contains(&(file, EntryPoint::Declared))
     });
     let by_entry_point = [EntryPoint::Declared, EntryPoint::Possible, EntryPoint::Absent];
-    by_name_if_able.or_else(|| by_entry_point.into_iter().find_map(only)).or(by_name)
+    // Without any entry point it needs a driver, to which all its files are alike.
+    let is_driven = entry_points.iter().all(|(_, entry_point)| !entry_point.is_runnable());
+    let any = own.first().copied().filter(|_| is_driven);
+    by_name_if_able.or_else(|| by_entry_point.into_iter().find_map(only)).or(by_name).or(any)
 }
 
 struct SuiteFiles<'l> {
@@ -161,6 +162,10 @@ impl FileStore for SuiteFiles<'_> {
 
     fn find(&mut self, path: &str, _reach: Reach) -> Option<usize> {
         self.files.iter().position(|file| file.name == path)
+    }
+
+    fn is_one_program(&self) -> bool {
+        true
     }
 
     fn text(&mut self, file: usize) -> Option<String> {

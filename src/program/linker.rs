@@ -49,6 +49,7 @@ pub struct Linker<'a, S> {
     followed: usize,
     taken: HashSet<String>,
     defined: HashSet<String>,
+    clashing: HashSet<usize>,
     wants: VecDeque<Want>,
 }
 
@@ -65,8 +66,12 @@ impl<'a, S: FileStore> Linker<'a, S> {
             followed: 0,
             taken: HashSet::new(),
             defined: HashSet::new(),
+            clashing: HashSet::new(),
             wants: VecDeque::new(),
         };
+        if linker.sources.store.is_one_program() {
+            linker.linked.search_folders.insert(String::new());
+        }
         linker.add(entry);
         linker
     }
@@ -80,7 +85,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
         while self.linked.files.len() < MAX_FILES {
             if let Some(&file) = self.linked.files.get(self.followed) {
                 self.followed += 1;
-                for import in &self.sources.outline(file, self.language).imports {
+                for import in self.sources.outline(file, self.language).imports.iter() {
                     self.import(file, import);
                 }
             } else if let Some(want) = self.wants.pop_front() {
@@ -222,10 +227,7 @@ impl<'a, S: FileStore> Linker<'a, S> {
         if !self.is_one_piece() || relative.contains("..") {
             return None;
         }
-        let file = self.find_in_include_folder(relative).or_else(|| {
-            let is_standard = self.language.conventions.hides_library(relative);
-            self.find(&self.root.clone(), relative).filter(|_| !is_standard)
-        })?;
+        let file = self.find_in_include_folder(relative)?;
         self.linked.forwarded_from_top.insert(path::resolve("", relative)?, file);
         Some(file)
     }
@@ -250,7 +252,9 @@ impl<'a, S: FileStore> Linker<'a, S> {
         let entry = self.linked.files[0];
         let is_ours = problem.is_some() && problem == self.sources.store.problem(entry);
         let is_foreign = self.sources.are_for_different_problems(file, entry);
-        (!is_foreign, path::shared_folders(own, other), own == other, is_ours, Reverse(file))
+        // A copy's name is longer than its original's.
+        let brevity = Reverse((self.path(file).len(), file));
+        (!is_foreign, path::shared_folders(own, other), own == other, is_ours, brevity)
     }
 
     fn satisfy(&mut self, want: &Want) {
@@ -325,8 +329,14 @@ impl<'a, S: FileStore> Linker<'a, S> {
     /// Whether the file declares a type that the program already has.
     fn clashes(&mut self, file: usize) -> bool {
         let outline = self.sources.outline(file, self.language);
-        self.linking() == Linking::Types
+        // What is defined stays so, and a file that clashed once need not be searched again.
+        if self.linking() == Linking::Types
+            && !self.clashing.contains(&file)
             && outline.defines.iter().any(|name| self.defined.contains(name))
+        {
+            self.clashing.insert(file);
+        }
+        self.clashing.contains(&file)
     }
 }
 

@@ -28,6 +28,11 @@ pub trait FileStore {
         None
     }
 
+    /// Whether the store's top is the folder of one program, whose files keep their paths in it.
+    fn is_one_program(&self) -> bool {
+        false
+    }
+
     /// The folders that lead to the store's top, as far as they are known.
     fn location(&self) -> String {
         String::new()

@@ -56,7 +56,7 @@ pub fn reference_with_supplied(
     joined
 }
 
-/// A library may have an entry point too, for its own tests, so that alone makes no driver.
+/// Whether the program starts in this supplied file. A library may have an entry point too, for its tests.
 fn is_driver(file: &NamedFile, program: &Program, language: &Language) -> bool {
     if !language.is_source(&file.name) {
         return false;
@@ -65,12 +65,14 @@ fn is_driver(file: &NamedFile, program: &Program, language: &Language) -> bool {
     let outline = language.outline(&file.name, &text);
     let has_default_name = matches!(stem(&file.name), "main" | "Main" | "__main__");
     let has_main = outline.entry_point == EntryPoint::Declared;
+    let has_own_main = || outline_of(&program.entry, language).entry_point.is_runnable();
     match language.conventions.linking() {
-        Linking::Symbols | Linking::Folder => outline.entry_point.is_runnable(),
+        Linking::Symbols | Linking::Folder => {
+            has_main || (outline.entry_point.is_runnable() && !has_own_main())
+        }
         Linking::Types => {
             let names = own_names(program, language);
             let uses_program = || mentions(&text, |word| names.contains(word));
-            let has_own_main = || outline_of(&program.entry, language).entry_point.is_runnable();
             has_main && (has_default_name || !has_own_main() || uses_program())
         }
         Linking::Imports => {

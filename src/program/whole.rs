@@ -1,7 +1,7 @@
 //! All of an author's sources that go with one entry file.
 
 use super::sources::{Authorship, FileStore, Sources};
-use crate::language::{EntryPoint, Language, Linking, is_test_name};
+use crate::language::{EntryPoint, Language, Linking, is_in_test_folder, is_test_name};
 use crate::text::path;
 
 /// A folder of a collection with more sources than this is a library, not one solution.
@@ -37,6 +37,7 @@ pub fn other_sources<S: FileStore>(
             && !other_entries.iter().any(is_nearer)
             && !sources.are_for_different_problems(file, entry)
             && !is_test_name(path)
+            && (!is_in_test_folder(path) || is_in_test_folder(sources.store.path(entry)))
             && !language.conventions.hides_library(path)
     });
     files
@@ -48,12 +49,7 @@ fn is_other_entry<S: FileStore>(
     language: &Language,
 ) -> bool {
     language.is_source(sources.store.path(file))
-        && match sources.outline(file, language).entry_point {
-            EntryPoint::Absent => false,
-            // It does no harm where only the entry file is started.
-            EntryPoint::Unknown => language.compiles_every_source(),
-            EntryPoint::Possible | EntryPoint::Declared => true,
-        }
+        && sources.outline(file, language).entry_point >= EntryPoint::Possible
 }
 
 /// The files in and below the entry file's folder, unless another solution is among them.

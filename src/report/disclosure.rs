@@ -35,6 +35,8 @@ pub fn for_student(result: &SubmissionResult, show_secret: bool) -> SubmissionRe
         message: result.message.clone().filter(|_| result.verdict == Verdict::CompileError),
         hints: result.hints.clone(),
         notes: Vec::new(),
+        left_out: Vec::new(),
+        linked_unused: Vec::new(),
         sources: Vec::new(),
         counterexample: result.counterexample.clone().filter(|_| show_secret),
     }

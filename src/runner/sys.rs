@@ -68,7 +68,9 @@ pub fn handle_signals(signals: &[c_int], handler: extern "C" fn(c_int)) {
 pub fn forget_inheritance() {
     // SAFETY: called first thing in a keeper, which never returns to any owner of these descriptors.
     unsafe {
-        (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
         if call(libc::SYS_close_range, [3, u32::MAX as usize]).is_err() {
             let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
             let numbers: Vec<c_int> =

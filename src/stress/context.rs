@@ -60,7 +60,7 @@ impl TrialInput {
 impl<'s> StressContext<'s> {
     pub fn new(executor: &mut Executor, prepared: &'s PreparedSuite<'s>) -> Result<Self> {
         let tools = SuiteTools::build(prepared)?;
-        let inputs = Inputs::survey(executor, &tools)?;
+        let inputs = Inputs::measure(executor, &tools)?;
         prepared.check(executor)?;
         Ok(Self { prepared, inputs, tools })
     }
@@ -69,14 +69,14 @@ impl<'s> StressContext<'s> {
     pub fn generate(&self, executor: &mut Executor, seed: u64, attempt: u64) -> Result<TrialInput> {
         let suite = &self.prepared.suite;
         let model = model_case(suite);
-        let rota = match &self.inputs {
+        let turns = match &self.inputs {
             Inputs::Builtin(problem) => {
                 let input = problem.random(seed, attempt).into_bytes();
                 return Ok(TrialInput::like(model, "a random input".into(), input.into()));
             }
-            Inputs::Declared(rota) => rota,
+            Inputs::Declared(turns) => turns,
         };
-        let (generator, seed) = rota.turn(seed, attempt);
+        let (generator, seed) = turns.turn(seed, attempt);
         let name = format!("{} with the seed {seed}", suite.generators[generator].name);
         let printed = self.tools.generate_with_seed(executor, generator, seed, &name)?;
         let trial = TrialInput::like(model, name, self.cleaned(&printed.blob)?);

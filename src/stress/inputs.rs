@@ -13,11 +13,11 @@ const START_COST: usize = 2_000;
 pub enum Inputs {
     /// Every size and shape that a built-in problem has.
     Builtin(&'static dyn Problem),
-    Declared(Rota),
+    Declared(GeneratorTurns),
 }
 
 /// Whose turn it is among a suite's `[[generate]]` tables.
-pub struct Rota {
+pub struct GeneratorTurns {
     /// The generator of each of the first attempts, from the smallest output to the largest.
     opening: Vec<usize>,
     /// Those that take a seed, each with the running total of their weights.
@@ -57,7 +57,7 @@ pub fn check_searchable(suite: &Suite) -> Result<()> {
 
 impl Inputs {
     /// Runs each generator once, to learn which make small inputs.
-    pub fn survey(executor: &mut Executor, tools: &SuiteTools) -> Result<Self> {
+    pub fn measure(executor: &mut Executor, tools: &SuiteTools) -> Result<Self> {
         let suite = &tools.prepared.suite;
         if let Some(problem) = builtin_of(suite) {
             return Ok(Self::Builtin(problem));
@@ -67,19 +67,19 @@ impl Inputs {
             let size = tools.generate(executor, index, &name)?.blob.size()?;
             Ok((size as usize, generator.args.iter().any(|arg| arg.contains("{seed}"))))
         });
-        Ok(Self::Declared(Rota::new(&sizes.collect::<Result<Vec<_>>>()?)))
+        Ok(Self::Declared(GeneratorTurns::new(&sizes.collect::<Result<Vec<_>>>()?)))
     }
 
     /// The number of different attempts, which is finite when no generator takes a seed.
     pub fn count(&self) -> u64 {
         match self {
-            Self::Declared(rota) if rota.seeded.is_empty() => rota.opening.len() as u64,
+            Self::Declared(turns) if turns.seeded.is_empty() => turns.opening.len() as u64,
             _ => u64::MAX,
         }
     }
 }
 
-impl Rota {
+impl GeneratorTurns {
     /// From each generator's size of output, and whether it takes a seed.
     fn new(generators: &[(usize, bool)]) -> Self {
         let mut order: Vec<usize> = (0..generators.len()).collect();
@@ -114,8 +114,8 @@ mod tests {
 
     #[test]
     fn small_generators_come_first_and_most_often() {
-        let rota = Rota::new(&[(198_000, true), (50, false), (0, true)]);
-        let turns: Vec<_> = (0..10_015).map(|attempt| rota.turn(7, attempt).0).collect();
+        let turns = GeneratorTurns::new(&[(198_000, true), (50, false), (0, true)]);
+        let turns: Vec<_> = (0..10_015).map(|attempt| turns.turn(7, attempt).0).collect();
         assert_eq!(turns[..15], [&[2; 13][..], &[1, 0]].concat());
         let count = |generator| turns[15..].iter().filter(|&&turn| turn == generator).count();
         assert_eq!(count(1), 0);

@@ -98,7 +98,9 @@ fn smaller_numbers(text: Arc<Text>) -> impl Iterator<Item = Text> + Send {
             let alone = text.with_word((line, index), word.clone());
             let together = (!twins.is_empty()).then(|| {
                 let mut text = alone.clone();
-                twins.iter().for_each(|at| text.lines[at.0][at.1] = word.clone().into_bytes());
+                for at in twins.iter() {
+                    text.lines[at.0][at.1] = word.clone().into_bytes();
+                }
                 text
             });
             together.into_iter().chain([alone])

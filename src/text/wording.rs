@@ -1,5 +1,17 @@
 //! Counts, points and file names as messages and reports word them.
 
+/// The first few of some names, each in backticks and on one line, with commas between them.
+pub fn listed(names: &[String]) -> String {
+    const MOST_NAMED: usize = 5;
+    let quoted =
+        names.iter().take(MOST_NAMED).map(|name| format!("`{}`", super::printable_line(name)));
+    let list = quoted.collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(MOST_NAMED) {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
 /// A count with its noun: "1 case", "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -12,9 +12,9 @@ use crate::judge::{Check, check_output};
 use crate::model::{Blob, Case, Checker, Error, Probe, ProbeKind, Result, Verdict};
 
 /// What is allowed but probably not meant.
-pub fn oddities(prepared: &PreparedSuite) -> Result<Vec<String>> {
+pub fn warnings_about(prepared: &PreparedSuite) -> Result<Vec<String>> {
     let suite = &prepared.suite;
-    let (mut oddities, mut first_with) = (Vec::new(), HashMap::new());
+    let (mut warnings, mut first_with) = (Vec::new(), HashMap::new());
     for case in &suite.cases {
         let input = prepared.clean(&case.input)?;
         let reading = || Error::reading(case.input.path().unwrap_or(Path::new("")));
@@ -23,15 +23,15 @@ pub fn oddities(prepared: &PreparedSuite) -> Result<Vec<String>> {
         // Packages link one case into several groups on purpose.
         let is_link = case.input.path().is_some_and(Path::is_symlink);
         if *first != case.name && case.files.is_empty() && !is_link {
-            oddities.push(format!("{} has the same input as {first}", case.name));
+            warnings.push(format!("{} has the same input as {first}", case.name));
         }
         if suite.normalize
             && let Some(line) = first_trailing_space(input.blob.open()?).map_err(reading())?
         {
-            oddities.push(format!("{}: line {line} ends in a space", case.name));
+            warnings.push(format!("{}: line {line} ends in a space", case.name));
         }
     }
-    Ok(oddities)
+    Ok(warnings)
 }
 
 fn first_trailing_space(mut content: impl BufRead) -> std::io::Result<Option<usize>> {

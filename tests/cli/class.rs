@@ -79,7 +79,7 @@ fn third_problem(number: usize) -> (Files, &'static str) {
         5 => (vec![file("1003_v1.py", PYTHON), file("1003_v2.sh", HALF_RIGHT)], "75"),
         6 => (own_suite, "75"),
         7 => (vec![file("1003.c", "int main( {")], "50"),
-        8 => (vec![file("report.pdf", "%PDF")], "50"),
+        8 => (vec![file("report.pdf", "%PDF")], ""),
         9 => (vec![nested(2)], "100"),
         10 => (vec![nested(9)], ""),
         11 => (vec![file("a.zip", zip(&vec![file("../../1003.py", PYTHON)]))], ""),
@@ -136,7 +136,7 @@ fn a_moodle_download_of_200_becomes_a_worksheet_feedback_and_a_page() {
         &[&["run", "CS1-Week 3-1001.zip", "--roster", "worksheet.csv"][..], &reports].concat(),
     );
     let outcome =
-        outcome.exits(3).says("5 students got no grade").says("handed in nothing: 박서준 (7)");
+        outcome.exits(3).says("6 students got no grade").says("handed in nothing: 박서준 (7)");
     assert_eq!(outcome.stdout.lines().filter(|line| line.starts_with("refused ")).count(), 4);
 
     let sheet = rows(&project.read("grades.csv"));

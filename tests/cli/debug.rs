@@ -14,9 +14,9 @@ fn each_kind_of_decision_is_logged_on_standard_error() {
     assert_eq!((logged.code, &logged.stdout), (plain.code, &plain.stdout));
     assert!(!plain.stderr.contains("debug:"));
     for (subject, reason) in [
-        ("class", "read as a class"),
+        ("layout: ", "class"),
         ("class/kim/double.c", "for suite double, because the file's name says so"),
-        ("double.c", "other sources add [\"spare.c\"]"),
+        ("class/kim/double.c", "other sources add [\"spare.c\"]"),
         ("kim/double.c", "the other is named as an old version"),
         ("class/lee/a\\n::error::b.png", "not graded"),
         ("class/kim/double.c", "cache miss"),

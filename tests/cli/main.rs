@@ -1,5 +1,6 @@
 //! Drives the real binary in temporary folders. One test program, so it links once.
 
+mod account;
 mod cache;
 mod checkers;
 mod class;
@@ -9,6 +10,7 @@ mod compatibility;
 mod containment;
 mod debug;
 mod disturbances;
+mod disturbed_classes;
 mod downloads;
 mod foreign_suites;
 mod generate;

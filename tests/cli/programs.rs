@@ -110,6 +110,7 @@ fn python_finds_its_modules_however_it_imports_them() {
         ("main.py", "twice = __import__('helper').twice", "helper.py"),
         ("main.py", on_path, "lib/helper.py"),
         ("__main__.py", "from .helper import twice", "helper.py"),
+        ("hw.1/main.v2.py", "from .helper import twice", "hw.1/helper.py"),
         ("app/__main__.py", "from .deep.helper import twice", "app/deep/helper.py"),
         ("app/__main__.py", "from app.helper import twice", "app/helper.py"),
     ] {
@@ -203,7 +204,12 @@ fn an_include_brings_along_no_hidden_file_and_no_answer() {
     let project = project();
     project.write("repo/.git/config", "SECRET").write("repo/.env", "SECRET");
     project.write("repo/a/1.ans", "SECRET").write("repo/a/.token", "SECRET");
-    for wanted in ["../.git/config", "../.env", ".token", "1.ans"] {
+    project
+        .write("repo/a/01.a", "SECRET")
+        .write("repo/a/roster.csv", "SECRET")
+        .write("repo/notes", "SECRET");
+    for wanted in ["../.git/config", "../.env", ".token", "1.ans", "01.a", "roster.csv", "../notes"]
+    {
         project.write("repo/a/double.c", format!("#include \"{wanted}\"\n{DOUBLE_C}"));
         for argument in ["repo", "repo/a", "repo/a/double.c"] {
             let report = project.report(&[argument, "--layout", "repository"]);
@@ -268,4 +274,81 @@ fn no_text_makes_reading_a_source_quadratic() {
     let script = "ulimit -t 300; exec \"$0\" run class --suite double --json -";
     let report = Outcome::of(&mut project.command_of("sh", &["-c", script, GRADER])).json();
     assert_eq!(verdicts(&report), vec!["RE"; words.len()]);
+}
+
+#[test]
+fn a_stray_file_that_may_have_cost_points_is_listed() {
+    let noisy =
+        "#include <stdio.h>\n__attribute__((constructor)) static void say(void) { puts(\"hi\"); }";
+    let tripling = DOUBLE_C.replace("2 *", "3 *");
+    for (main, stray) in [(DOUBLE_C, noisy), (&tripling, "int unfinished(")] {
+        let report = of_student(&[("main.c", main), ("practice/demo.c", stray)]);
+        let reason = report["attention"][0]["reason"].as_str().unwrap();
+        assert!(reason.contains("`practice/demo.c`"), "{reason}");
+    }
+}
+
+#[test]
+fn neither_a_copy_nor_a_test_nor_a_stray_header_displaces_the_real_thing() {
+    let main = format!(
+        "#include <inttypes.h>\nlong twice(long);\n{}",
+        DOUBLE_C.replace("2 * n", "twice(n)")
+    );
+    let twice = "long twice(long n) { return 2 * n; }";
+    for (name, stray) in [
+        ("ops - Copy.c", "long twice(long n) { return 0; }"),
+        ("tests/checks.c", "#include <absent.h>"),
+        ("inttypes.h", "#error for another compiler"),
+    ] {
+        let report = of_student(&[("main.c", &main), ("ops.c", twice), (name, stray)]);
+        assert_eq!(verdicts(&report), ["AC"], "{report:#}");
+    }
+}
+
+#[test]
+fn included_data_goes_with_a_students_program() {
+    let rust = "fn main() { let mut n = String::new(); std::io::stdin().read_line(&mut n).unwrap();\n\
+                let number = |text: &str| text.trim().parse::<i32>().unwrap();\n\
+                println!(\"{}\", number(&n) * number(include_str!(\"../k.txt\"))) }";
+    assert_eq!(verdicts(&of_student(&[("src/main.rs", rust), ("k.txt", "2")])), ["AC"]);
+    let go = "package main\nimport (_ \"embed\"; \"fmt\")\n//go:embed k.txt\nvar k string\n\
+              func main() { var n int; fmt.Scan(&n); fmt.Println(n * len(k)) }\n";
+    if has_tool("go") {
+        assert_eq!(verdicts(&of_student(&[("main.go", go), ("k.txt", "xx")])), ["AC"]);
+    }
+}
+
+#[test]
+fn a_suites_program_keeps_its_whole_folder_in_any_language() {
+    let project = project();
+    let language = "[language.plain]\nextensions = ['plain']\ntool = 'cc'\nrun = ['{dir}/{binary}']\n\
+                    compile = ['{tool}', '-x', 'c', '-o', '{binary}', '{sources}']\n";
+    let main = format!("long twice(long);\n{}", DOUBLE_C.replace("2 * n", "twice(n)"));
+    let python =
+        "import os\nprint(int(input()) * int(open(os.path.dirname(__file__) + '/../k').read()))";
+    project.write("grader.toml", language);
+    let folder = "suites/double/submissions/accepted";
+    write_all(
+        &project,
+        folder,
+        &[("c/main.plain", &main), ("c/ops.plain", "long twice(long n) { return 2 * n; }")],
+    );
+    if has_tool("python3") {
+        write_all(&project, folder, &[("p/src/main.py", python), ("p/k", "2")]);
+    }
+    assert!(!project.grader(&["verify", "double"]).exits(0).stdout.contains("is not run"));
+}
+
+#[test]
+fn renamed_files_cannot_blow_a_message_up() {
+    if !has_tool("javac") {
+        return;
+    }
+    // Each file's own name holds the next one's class many times.
+    let main =
+        "public class A { public static void main(String[] a) { System.err.print(\"A.java\"); } }";
+    let names = ["B.java", "C.java", "D.java", "E.java"].map(|name| name.repeat(35));
+    let sources = [main, "public class B {}", "public class C {}", "public class D {}"];
+    let report = of_student(&Vec::from_iter(names.iter().map(String::as_str).zip(sources)));
+    assert_eq!(report["results"][0]["cases"][0]["detail"]["stderr"]["text"], names[0]);
 }

@@ -111,3 +111,34 @@ fn stress_and_explain_run_an_input_with_its_cases_arguments_and_files() {
     assert_eq!(report["results"][0]["cases"].as_array().unwrap().len(), 2);
     assert_eq!(verdicts(&report), ["AC"], "{report:#}");
 }
+
+#[test]
+fn a_supplied_library_whose_main_is_for_its_own_tests_is_no_driver() {
+    let project = package("time_limit: 30");
+    project.write(
+        "p/include/c/twice.c",
+        format!("{TWICE_C}#ifdef TEST\nint main(void) {{}}\n#endif\n"),
+    );
+    assert_eq!(verdicts(&project.write("own.c", DRIVER_C).report(&["own.c", "--suite=p"])), ["AC"]);
+}
+
+#[test]
+fn under_a_driver_each_file_that_nothing_uses_is_an_attempt() {
+    let project = package("time_limit: 30");
+    let tripling = TWICE_C.replace("2 *", "3 *");
+    project.write("p/include/c/grader.c", DRIVER_C);
+    project.write("class/ann/sol.c", TWICE_C).write("class/ann/old.c", &tripling);
+    project.write("class/bo/sol.c", &tripling).write("class/bo/old.c", TWICE_C);
+    for folder in ["class/cy", "p/submissions/accepted/parts"] {
+        project.write(format!("{folder}/add.c"), "long add(long a, long b) { return a + b; }");
+        let user = "long add(long, long);\nlong twice(long n) { return add(n, n); }";
+        project.write(format!("{folder}/work.c"), user);
+    }
+    let report = project.report(&["class", "--suite=p"]);
+    let totals = report["grades"].as_array().unwrap().iter().map(|grade| &grade["total"]);
+    assert_eq!(totals.collect::<Vec<_>>(), [100, 0, 100], "{report:#}");
+    assert!(report["attention"].as_array().unwrap().iter().all(|entry| entry["student"] == "bo"));
+    assert_eq!(report["attention"][0]["student"], "bo");
+    assert_eq!(report["results"][4]["path"], "class/cy/work.c");
+    assert!(!project.grader(&["verify", "p"]).exits(0).stdout.contains("is not run"));
+}

@@ -40,6 +40,8 @@ fn a_small_class_shows_failures_and_an_aligned_table() {
     2 submissions: 1 AC, 1 WA (1 borderline); sandbox: landlock
 
     Needs attention (1 student got no grade)
+      - Ann: class/Ann/notes.c: unmatched
+        fix: replace it with a program named for its suite, or remove it
       - Bo: class/Bo/all.zip: refused
         fix: replace it with a program named for its suite, or remove it
     ");
