@@ -30,13 +30,14 @@ pub fn generate(args: &GenArgs, config: &Config) -> Result<Exit> {
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     let names = chosen_suites(&args.suites, &catalog);
-    let suites = names
-        .iter()
-        .map(|name| catalog.load_draft(name).map(Arc::new))
-        .collect::<Result<Vec<_>>>()?;
+    let suites: Vec<_> = names.iter().map(|name| catalog.load_draft(name).map(Arc::new)).collect();
     args.judge.with_judge(sandbox, config, &catalog, &[], |judge| {
         let suites = suites.iter().take_while(|_| !interrupt::is_requested());
-        let exits = suites.map(|suite| {
+        let exits = suites.map(|loaded| {
+            let suite = match loaded {
+                Ok(suite) => suite,
+                Err(error) => return complain(error),
+            };
             regenerate(judge, suite, args).unwrap_or_else(|error| {
                 let cause = format!("suite {}: {}", suite.id, error.cause);
                 complain(&if error.file.is_some() { error } else { Error { cause, ..error } })

@@ -27,12 +27,16 @@ pub fn verify(args: &VerifyArgs, config: &Config) -> Result<Exit> {
         Ok(suite) => Ok((suite, None)),
         Err(gap) => catalog.load_draft(name).map(|draft| (Arc::new(draft), Some(gap))),
     };
-    let suites =
-        chosen_suites(&args.suites, &catalog).iter().map(load).collect::<Result<Vec<_>>>()?;
+    // One that cannot be read does not keep the others from being checked.
+    let suites: Vec<Result<_>> = chosen_suites(&args.suites, &catalog).iter().map(load).collect();
     args.judge.with_judge(sandbox, config, &catalog, &[], |judge| {
         let (progress, style) = (Progress::new(), Style::of(std::io::stdout(), ColorChoice::Auto));
         let suites = suites.into_iter().take_while(|_| !interrupt::is_requested());
-        let exits = suites.enumerate().map(|(index, (suite, gap))| {
+        let exits = suites.enumerate().map(|(index, loaded)| {
+            let (suite, gap) = match loaded {
+                Ok(loaded) => loaded,
+                Err(error) => return complain(&error),
+            };
             match verify::verify(judge, &suite, gap, &|event| progress.handle(event)) {
                 Ok(found) => {
                     report::print(

@@ -6,8 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use super::file_kinds::is_zip;
 use super::matching::Matcher;
 use super::sites::upload_folder;
-use super::tree::{Content, File, Folder, composed, joined, readable};
+use super::tree::{Content, File, Folder, composed, readable};
 use crate::model::{Error, Result};
+use crate::text::path::join;
 
 /// Where a tree stands.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ impl Setting {
         let mut shown = String::new();
         for part in typed.components().filter(|&part| part != Component::CurDir) {
             let name = readable(part.as_os_str());
-            shown = joined(&shown, &name);
+            shown = join(&shown, &name);
             match part {
                 Component::Normal(_) => names.push((name, typed.is_relative())),
                 _ => {

@@ -6,10 +6,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::file_kinds::is_main_name;
 use super::inventory::work_tree;
 use super::words::number_in;
 use crate::config::{Config, Layout};
+use crate::language::is_main_name;
 use crate::model::{Error, Origin, Result, Submission, Suite};
 use crate::suite::Fingerprint;
 use crate::text;

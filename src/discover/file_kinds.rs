@@ -1,7 +1,6 @@
 //! What a file is, as far as its name tells.
 
-use crate::language::{extension_of, is_test_name};
-pub use crate::language::{is_among, is_main_name, stem};
+use crate::language::{extension_of, is_among, is_main_name, is_test_name, stem};
 
 fn has_extension(name: &str, list: &str) -> bool {
     extension_of(name).is_some_and(|extension| is_among(&extension, list))

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::file_kinds::{file_clutter, is_other_archive, is_zip, stem};
-use super::tree::{Content, File, Folder, joined, readable};
+use super::file_kinds::{file_clutter, is_other_archive, is_zip};
+use super::tree::{Content, File, Folder, readable};
 use super::unit::Unit;
 use crate::archive::{Archive, MemberKind};
+use crate::language::stem;
 use crate::model::ByteSize;
+use crate::text::path::join;
 use crate::text::{self, path};
 
 const MAX_STUDENT_FILES: usize = 20_000;
@@ -120,7 +122,7 @@ impl Lister<'_> {
         }
         let item_of = |unit: &Unit, name: &str, path: &String, content| Item {
             path: path.clone(),
-            place: joined(at, name),
+            place: join(at, name),
             content,
             sequence: sequence.or_else(|| unit.sequence.get(path).copied()),
         };
@@ -183,7 +185,7 @@ impl Lister<'_> {
 
     fn is_ignored(&self, place: &str, is_folder: bool) -> bool {
         let mut verdicts = self.ignores.iter().rev().map(|ignore| {
-            ignore.patterns.matched(joined(&ignore.prefix, &place[ignore.strip..]), is_folder)
+            ignore.patterns.matched(join(&ignore.prefix, &place[ignore.strip..]), is_folder)
         });
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }

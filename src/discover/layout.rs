@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use super::arguments::{Setting, Siblings};
 use super::context::Context;
-use super::file_kinds::{file_clutter, is_zip, stem};
+use super::file_kinds::{file_clutter, is_zip};
 use super::inventory::{Budget, unpack};
 use super::layout_detector::{LayoutDetector, is_class_name, is_packed, owner_name};
 use super::sites::{self, Download, gradescope, is_download};
-use super::tree::{Content, File, Folder, joined};
+use super::tree::{Content, File, Folder};
 use super::unit::Unit;
 use crate::config::Layout;
+use crate::language::stem;
 use crate::model::{LayoutChoice, LayoutKind, Site, SkipKind, Student};
 use crate::text::counted;
+use crate::text::path::join;
 
 /// How far beneath an argument a course site's download is looked for.
 const DOWNLOAD_DEPTH: usize = 3;
@@ -66,7 +68,7 @@ fn add_index_beside_arguments(parent: &mut Folder, setting: &Setting) {
     let (name, disk) = (gradescope::METADATA, setting.real.join(gradescope::METADATA));
     let is_needed = parent.folders.iter().any(|folder| gradescope::is_submission(&folder.name));
     if is_needed && parent.file(name).is_none() && disk.is_file() {
-        let path = joined(&parent.path, name);
+        let path = join(&parent.path, name);
         parent.files.push(File { name: name.into(), path, content: Content::Disk(disk) });
     }
 }

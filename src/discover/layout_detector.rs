@@ -5,13 +5,14 @@ use std::collections::HashSet;
 
 use super::arguments::Setting;
 use super::context::Context;
-use super::file_kinds::{file_clutter, is_among, is_document, is_other_archive, is_zip, stem};
+use super::file_kinds::{file_clutter, is_document, is_other_archive, is_zip};
 use super::matching::Match;
 use super::sites;
 use super::tree::{File, Folder};
 use super::words::{
     OnlineJudge, is_category, is_language_or_name, is_work_label, online_judge, phrase, words,
 };
+use crate::language::{is_among, stem};
 
 /// More than this many problems or programs in one folder is somebody's archive, not homework.
 const MOST_PROBLEMS: usize = 20;

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
-use super::file_kinds::{is_zip, stem};
+use super::file_kinds::is_zip;
 use super::words::{
     NameWord, OnlineJudge, is_problem_label, is_range, is_work_label, numbered_title, online_judge,
     phrase, words,
 };
+use crate::language::stem;
 
 const LONGEST_NAME: usize = 12;
 /// Assignments and their parts are numbered below this.

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::candidates::Candidate;
-use super::file_kinds::{is_among, is_main_name, is_tool, may_be_sample, stem};
+use super::file_kinds::{is_tool, may_be_sample};
 use super::matching::Match;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
 use super::words::number_in;
+use crate::language::{is_among, is_main_name, stem};
 use crate::model::{NamedFile, Suite};
 use crate::program::FileStore;
 use crate::text::path::split;

@@ -15,6 +15,7 @@ use super::file_kinds::{file_clutter, folder_clutter, is_zip};
 use crate::archive::{Archive, ArchiveMember, MemberKind, NameEncoding, RepeatedName};
 use crate::model::SkipKind;
 use crate::runner::interrupt;
+use crate::text::path::join;
 
 const MAX_DEPTH: usize = 64;
 
@@ -98,20 +99,12 @@ pub fn composed(name: &str) -> String {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
-pub fn joined(folder: &str, name: &str) -> String {
-    if folder.is_empty() || folder.ends_with('/') {
-        [folder, name].concat()
-    } else {
-        [folder, "/", name].concat()
-    }
-}
-
 impl Folder {
     /// Adds everything beneath the real folder `disk`, except the folders in `closed`.
     pub fn walk(&mut self, disk: &Path, closed: &[PathBuf], depth: usize) -> Result<(), String> {
         self.disk = Some(disk.into());
         for (name, path) in self.list(disk)? {
-            let shown = joined(&self.path, &name);
+            let shown = join(&self.path, &name);
             let name = composed(&name);
             let content = if let Some(reason) = clutter_on_disk(&name, &path) {
                 Content::ignored(reason)
@@ -158,11 +151,7 @@ impl Folder {
             } else {
                 Content::special()
             };
-            self.files.push(File {
-                name: composed(&name),
-                path: joined(&self.path, &name),
-                content,
-            });
+            self.files.push(File { name: composed(&name), path: join(&self.path, &name), content });
         }
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         folders.sort();
@@ -218,7 +207,7 @@ impl Folder {
                 return folder.add(name, Content::ignored(reason));
             }
             if folder.folders.last().is_none_or(|last| last.name != name) {
-                let path = joined(&folder.path, name);
+                let path = join(&folder.path, name);
                 folder.folders.push(Self { name: name.into(), path, ..Self::default() });
             }
             let last = folder.folders.len() - 1;
@@ -258,7 +247,7 @@ impl Folder {
 
     fn add(&mut self, name: &str, content: Content) {
         if self.files.last().is_none_or(|last| last.name != name) {
-            self.files.push(File { name: name.into(), path: joined(&self.path, name), content });
+            self.files.push(File { name: name.into(), path: join(&self.path, name), content });
         }
     }
 

@@ -1,8 +1,7 @@
 //! A name as words and numbers, and what the words of solution repositories mean.
 
+use crate::language::is_among;
 use unicode_normalization::UnicodeNormalization;
-
-use super::file_kinds::is_among;
 
 const BAEKJOON: &str =
     "baekjoon backjoon beakjoon baekjun baekjoonhub boj bj acmicpc 백준 solvedac";

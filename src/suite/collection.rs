@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::formats;
 use super::layout;
 use super::order::natural_order;
-use super::tree::{Tree, is_within, join, split_name, zip_stem};
+use super::tree::{Tree, zip_stem};
 use crate::model::{NamedFile, Result};
+use crate::text::path::{is_within, join, split};
 
 /// The folders and zips in `tree` that are suites of their own; none when it is one suite.
 ///
@@ -40,8 +41,8 @@ pub fn members(tree: &Tree, is_configured: bool) -> Result<Vec<&str>> {
 pub fn ids(members: &[&str]) -> Vec<String> {
     let paths = members.iter().map(|name| zip_stem(name).unwrap_or(name));
     let id = |path: &str| {
-        let own = split_name(path).1;
-        let is_shared = paths.clone().filter(|other| split_name(other).1 == own).count() > 1;
+        let own = split(path).1;
+        let is_shared = paths.clone().filter(|other| split(other).1 == own).count() > 1;
         if is_shared { path.replace('/', "-") } else { own.into() }
     };
     paths.clone().map(id).collect()
@@ -86,7 +87,7 @@ fn gather<'a>(
 
 /// Whether `folder` is laid out as only a whole problem is, in our way or in COCI's.
 fn has_whole_layout(tree: &Tree, folder: &str) -> bool {
-    let is_coci_sample = |name: &&str| split_name(name).1.contains(".dummy.in.");
+    let is_coci_sample = |name: &&str| split(name).1.contains(".dummy.in.");
     let parts = ["data/sample", "data/secret", "submissions/accepted"];
     parts.iter().any(|part| !tree.under(&join(folder, part)).is_empty())
         || tree.children(folder).iter().any(is_coci_sample)

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::demand::Demand;
 use super::order::natural_order;
 use super::settings::{GroupTable, Scoring, Settings, bare_name};
-use super::tree::{is_within, split_name};
 use crate::model::{
     Aggregation, Case, CaseWorth, CheckerPoints, Error, Group, GroupMember, Result,
 };
 use crate::text;
+use crate::text::path::{is_within, split};
 
 const FULL_SCORE: f64 = 100.0;
 
@@ -39,7 +39,7 @@ pub fn arrange(cases: &mut Vec<Case>, settings: &Settings, demand: Demand) -> Re
         && demand == Demand::Complete
         && !cases.is_empty()
     {
-        let folders = cases.iter().map(|case| split_name(&case.name).0);
+        let folders = cases.iter().map(|case| split(&case.name).0);
         let error = settings.error(&table.name, format!("the group `{}` has no case", table.name));
         return Err(Error { remedy: text::did_you_mean(bare_name(&table.name), folders), ..error });
     }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::tree::{Tree, is_within, split_name};
+use super::tree::Tree;
 use crate::model::{Case, NamedFile, Result};
+use crate::text::path::{is_within, split};
 
 /// Each input word with the answer word that goes with it.
 const INPUT_WORDS: [(&str, &str); 3] = [("input", "output"), ("inputs", "outputs"), ("in", "out")];
@@ -140,7 +141,7 @@ struct NameReading {
 }
 
 fn read_name(name: &str) -> Option<NameReading> {
-    let (folder, file) = split_name(name);
+    let (folder, file) = split(name);
     let (stem, extension) = split_extension(file);
     let is_labelled = is_number(extension) || coci_label(file).is_some();
     let by_extension = match extension.to_ascii_lowercase().as_str() {
@@ -199,7 +200,7 @@ fn answer_word(input_word: &str) -> Option<&'static str> {
 
 /// Where the answer to the input file `input` belongs, in the layout that its name suggests.
 pub fn answer_name(input: &str) -> String {
-    let (folder, file) = split_name(input);
+    let (folder, file) = split(input);
     let (stem, extension) = split_extension(file);
     let folders = folder.split('/').filter(|part| !part.is_empty());
     let new_folder: String = folders.map(|f| format!("{}/", answer_word(f).unwrap_or(f))).collect();
@@ -239,7 +240,7 @@ fn is_label(text: &str) -> bool {
 /// Whether a file is named as an input or an answer might be, in any layout or in none: by a word
 /// such as `input` at either end, an `.in` among its extensions, its folder, or a case's number.
 pub fn looks_like_case(name: &str) -> bool {
-    let (folder, file) = split_name(name);
+    let (folder, file) = split(name);
     let file = file.to_lowercase();
     let mut pieces = file.split('.');
     let stem = pieces.next().unwrap_or_default();
@@ -248,7 +249,7 @@ pub fn looks_like_case(name: &str) -> bool {
     let is_numbered = stem.contains(|c: char| c.is_ascii_digit())
         && matches!(words[..], [] | ["test" | "case" | "testcase" | "sample" | "example"]);
     let ends = words.first().into_iter().chain(words.last()).copied();
-    let has_role = ends.chain([split_name(folder).1]).any(|word| role_of_word(word).is_some());
+    let has_role = ends.chain([split(folder).1]).any(|word| role_of_word(word).is_some());
     name != "a.out"
         && stem != "readme"
         && (is_numbered || has_role || pieces.any(is_case_extension))
@@ -264,7 +265,7 @@ fn is_input_extension(extension: &str) -> bool {
 }
 
 fn is_number(name: &str) -> bool {
-    let (_, last) = split_name(name);
+    let (_, last) = split(name);
     !last.is_empty() && last.bytes().all(|byte| byte.is_ascii_digit())
 }
 

@@ -1,9 +1,10 @@
 //! Finds the files of a suite's own programs.
 
-use super::tree::{Tree, split_name};
+use super::tree::Tree;
 use crate::language::Languages;
 use crate::model::{Error, NamedFile, Program, Result};
 use crate::program::{self, StatedProgram};
+use crate::text::path::split;
 
 #[derive(Clone, Copy)]
 pub struct Programs<'a> {
@@ -28,7 +29,7 @@ impl Programs<'_> {
             let scripted = program::of_scripted_folder(&self.tree.contents(name), self.languages);
             return scripted.map_or_else(|| self.read(name, StatedProgram::default()), Ok);
         };
-        let around = [split_name(name).0, ""].map(|folder| self.tree.children(folder));
+        let around = [split(name).0, ""].map(|folder| self.tree.children(folder));
         let neighbours = around.iter().flatten().filter_map(|name| self.file(name)).collect();
         program::of_file(file, neighbours, StatedProgram::default(), self.languages)
             .map_err(|error| self.placed(error, name))
@@ -37,7 +38,7 @@ impl Programs<'_> {
     /// The file at `name`, without its folder.
     fn file(self, name: &str) -> Option<NamedFile> {
         let content = self.tree.get(name)?.content.clone();
-        Some(NamedFile { name: split_name(name).1.into(), content })
+        Some(NamedFile { name: split(name).1.into(), content })
     }
 
     fn placed(self, error: Error, name: &str) -> Error {

@@ -1,10 +1,11 @@
 //! The solutions under `submissions/`, and what each folder says that they should get.
 
 use super::programs::Programs;
-use super::tree::{Tree, split_name};
+use super::tree::Tree;
 use crate::model::{Expectation, LabelledSolution, Suite, Verdict};
 use crate::program::StatedProgram;
 use crate::score;
+use crate::text::path::split;
 
 pub const FOLDER: &str = "submissions";
 
@@ -15,7 +16,7 @@ pub const CRASHES: [Verdict; 3] =
 /// The names of the solutions, such as `accepted/fast.c`.
 pub fn names(tree: &Tree) -> Vec<&str> {
     let programs = tree.children(FOLDER).into_iter().flat_map(|label| tree.children(label));
-    let is_notes = |name: &&str| split_name(name).1.to_lowercase().starts_with("readme");
+    let is_notes = |name: &&str| split(name).1.to_lowercase().starts_with("readme");
     programs.filter(|name| !is_notes(name)).map(|name| &name[FOLDER.len() + 1..]).collect()
 }
 
@@ -44,7 +45,7 @@ pub fn add(
 /// Reads the solutions of a suite that is no ICPC package.
 pub fn read(suite: &mut Suite, programs: Programs) {
     for name in names(programs.tree) {
-        let label = split_name(name).0;
+        let label = split(name).0;
         let expectations = by_first_failure(label, suite).into_iter().collect();
         add(suite, programs, name, StatedProgram::default(), expectations, Vec::new());
     }

@@ -159,18 +159,3 @@ pub fn zip_stem(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
     ["zip", "kpp"].iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)
 }
-
-/// The full name of `name` in `folder`, which is empty for the top.
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
-}
-
-/// The folder and the last part of a name.
-pub fn split_name(name: &str) -> (&str, &str) {
-    name.rsplit_once('/').unwrap_or(("", name))
-}
-
-/// Whether `name` is `folder` or lies below it.
-pub fn is_within(name: &str, folder: &str) -> bool {
-    name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}

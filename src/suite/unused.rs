@@ -3,9 +3,10 @@
 use super::layout::{self, split_extension};
 use super::programs::Programs;
 use super::settings::{Settings, path_of};
-use super::tree::{Tree, is_within, split_name};
+use super::tree::Tree;
 use crate::model::{Blob, Checker, NamedFile, Suite};
 use crate::text;
+use crate::text::path::{is_within, split};
 
 const CHECKER_NAMES: [&str; 6] =
     ["check", "checker", "correttore", "spj", "scorer", "output_validator"];
@@ -56,7 +57,7 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
     let named: Vec<String> = named.flatten().map(path_of).collect();
     let called = |is_tool: fn(&str) -> bool| {
         let is_unused = |name: &&str| {
-            let (stem, extension) = split_extension(split_name(name).1);
+            let (stem, extension) = split_extension(split(name).1);
             is_tool(&stem.to_lowercase())
                 && (extension.is_empty() || programs.languages.for_name(name).is_some())
                 && !named.iter().any(|path| is_within(name, path))

@@ -17,6 +17,11 @@ pub fn join(folder: &str, name: &str) -> String {
     }
 }
 
+/// Whether `path` is `folder` or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// Where a relative `path` leads from `folder`. Above the top, it starts with `..`.
 pub fn resolve(folder: &str, path: &str) -> Option<String> {
     if path.starts_with(['/', '\\']) || path.contains('\0') {

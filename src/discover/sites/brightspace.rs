@@ -3,8 +3,8 @@
 
 use super::stamp;
 use super::upload::{Upload, is_number, student};
-use crate::discover::file_kinds::stem;
 use crate::discover::words::words;
+use crate::language::stem;
 use crate::model::Site;
 
 pub const INDEX: &str = "index.html";

@@ -6,10 +6,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::upload::{DownloadEntry, Upload, is_number, student};
-use crate::discover::file_kinds::stem;
 use crate::discover::matching::Matcher;
 use crate::discover::tree::Content;
 use crate::discover::words::is_category;
+use crate::language::stem;
 use crate::model::{Site, Student};
 
 /// Groups are numbered below this, and attachments above it.

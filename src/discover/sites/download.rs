@@ -7,8 +7,9 @@ use super::recognise::recognise;
 use super::upload::{DownloadEntry, Upload};
 use crate::discover::file_kinds::is_zip;
 use crate::discover::matching::{Match, Matcher};
-use crate::discover::tree::{Content, File, Folder, joined};
+use crate::discover::tree::{Content, File, Folder};
 use crate::model::{Site, Student};
+use crate::text::path::join;
 
 /// A course site's download, sorted by author.
 pub struct Download {
@@ -73,7 +74,7 @@ impl Download {
         }
         let absent = found.absent.into_iter().map(|(name, student)| {
             let content = Content::refused("the download's index lists it, but it is not there");
-            (File { path: joined(&folder.path, &name), name, content }, student)
+            (File { path: join(&folder.path, &name), name, content }, student)
         });
         let mut attempts: Vec<HandIn> = attempts.into_values().collect();
         drop_partial_stamps(&mut attempts);

@@ -1,7 +1,7 @@
 //! Moodle: `{name}_{participant id}_assignsubmission_{plugin}`, as a folder or before a file's name.
 
 use super::upload::{Upload, is_number, student};
-use crate::discover::file_kinds::stem;
+use crate::language::stem;
 use crate::model::Site;
 
 pub fn read(name: &str) -> Option<Upload> {

@@ -2,7 +2,8 @@
 
 use crate::language::Languages;
 use crate::suite::layout::{self, split_extension};
-use crate::suite::tree::{Tree, join, split_name};
+use crate::suite::tree::Tree;
+use crate::text::path::{join, split};
 
 /// A `NAME.run` with a command, or a `NAME.rc` with a status that would count as a crash.
 pub fn command_or_status(tree: &Tree) -> Option<String> {
@@ -19,7 +20,7 @@ pub fn arguments(tree: &Tree) -> Option<String> {
 /// A `run.sh` in a case's own folder. One that compares outputs is a test runner instead.
 pub fn script(tree: &Tree) -> Option<String> {
     let found = layout::data_files(tree).find(|file| {
-        let (folder, name) = split_name(&file.name);
+        let (folder, name) = split(&file.name);
         let has = |name: &&str| tree.get(&join(folder, name)).is_some();
         let compares =
             |text: String| text.split_whitespace().any(|word| matches!(word, "diff" | "cmp"));
@@ -42,7 +43,7 @@ pub fn working_files(tree: &Tree) -> Option<String> {
 /// An `include/LANGUAGE/`. A project's own folder of headers is not sorted by language.
 pub fn included_code(tree: &Tree) -> Option<String> {
     let is_for_language = |folder: &&str| {
-        let code = split_name(folder).1.trim_end_matches(|c: char| c.is_ascii_digit());
+        let code = split(folder).1.trim_end_matches(|c: char| c.is_ascii_digit());
         tree.get(folder).is_none()
             && (code == "default" || Languages::builtin().get(code).is_some())
     };

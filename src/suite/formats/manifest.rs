@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::suite::tree::{Tree, join};
+use crate::suite::tree::Tree;
+use crate::text::path::join;
 
 /// The first of `names` in `folder` whose keys satisfy one of `signs`.
 ///

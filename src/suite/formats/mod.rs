@@ -13,8 +13,9 @@ use super::demand::Demand;
 use super::layout;
 use super::programs::Programs;
 use super::settings::{self, Settings};
-use super::tree::{Tree, join};
+use super::tree::Tree;
 use crate::model::{Error, Result, Suite};
+use crate::text::path::join;
 use table::{Detector, FORMATS, SuiteFormat};
 
 /// Fills in the suite's cases, its scoring and whatever else its format states.

@@ -10,9 +10,10 @@ use crate::suite::layout::{self, Pair, Pairing, split_extension};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
-use crate::suite::tree::{Tree, is_within, split_name};
+use crate::suite::tree::Tree;
 use crate::suite::{groups, solutions, unused};
 use crate::text;
+use crate::text::path::{is_within, split};
 
 /// Files that only an ICPC package gives a meaning to.
 const PACKAGE_FILES: [&str; 4] =
@@ -126,7 +127,7 @@ fn warn_of_package_files(suite: &mut Suite, tree: &Tree, settings: &Settings) {
     let cause = "not used, because only an ICPC package with a problem.yaml has it";
     for wanted in PACKAGE_FILES {
         let names = tree.files().iter().map(|file| file.name.as_str());
-        unused::warn(suite, tree, names.filter(|name| split_name(name).1 == wanted), cause);
+        unused::warn(suite, tree, names.filter(|name| split(name).1 == wanted), cause);
     }
     // These may serve a checker that suite.toml names.
     if settings.keys.checker.as_ref().is_none_or(|table| table.get_ref().program.is_none()) {

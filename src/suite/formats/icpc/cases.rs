@@ -7,8 +7,9 @@ use super::problem::ProblemSpec;
 use crate::model::{Case, Checker, Comparison, Result, Suite, TokenRules};
 use crate::suite::formats::yaml::{self, Node};
 use crate::suite::probes::{self, PROBE_FOLDERS};
-use crate::suite::tree::{Tree, is_within, split_name};
+use crate::suite::tree::Tree;
 use crate::text;
+use crate::text::path::{is_within, split};
 
 pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const USED_KEYS: &str = "args input_validator_args input_validator_flags output_validator_args \
@@ -171,7 +172,7 @@ impl DataReader<'_> {
 
 fn input_stem(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
-    (extension.eq_ignore_ascii_case("in") && !split_name(stem).1.is_empty()).then_some(stem)
+    (extension.eq_ignore_ascii_case("in") && !split(stem).1.is_empty()).then_some(stem)
 }
 
 /// Arguments for every validator, for those named as keys, or as legacy's `name` and `flags`.

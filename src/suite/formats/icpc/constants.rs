@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::model::{Blob, NamedFile, Result};
 use crate::suite::formats::yaml::Node;
-use crate::suite::tree::{Tree, split_name};
+use crate::suite::tree::Tree;
+use crate::text::path::split;
 
 const PROGRAM_FOLDERS: [&str; 5] =
     ["input_validators", "output_validator", "output_validators", "include", "submissions"];
@@ -31,7 +32,7 @@ pub fn substitute(tree: &Tree, constants: &Node) -> Result<Tree> {
 
 fn takes_constants(file: &NamedFile) -> bool {
     file.name.split_once('/').is_some_and(|(top, _)| PROGRAM_FOLDERS.contains(&top))
-        || super::cases::GROUP_FILES.contains(&split_name(&file.name).1)
+        || super::cases::GROUP_FILES.contains(&split(&file.name).1)
 }
 
 fn replace(mut text: &str, values: &HashMap<String, &str>) -> String {

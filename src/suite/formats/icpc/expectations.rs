@@ -13,7 +13,7 @@ use crate::score;
 use crate::suite::formats::yaml::{self, Node};
 use crate::suite::programs::Programs;
 use crate::suite::solutions::{self, CRASHES};
-use crate::suite::tree::split_name;
+use crate::text::path::split;
 
 const FILE_NAME: &str = "submissions/submissions.yaml";
 const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
@@ -33,7 +33,7 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
         tables.push((pattern.text()?, glob, table, scoped_rules(table, suite)?));
     }
     for name in names {
-        let label = split_name(name).0;
+        let label = split(name).0;
         let mut rules: Vec<SolutionRule> = folder_rule(label, version, suite).into_iter().collect();
         let (has_default, mut stated) = (!rules.is_empty(), StatedProgram::default());
         for (pattern, _, table, scoped) in tables.iter().filter(|table| covers(&table.1, name)) {

@@ -18,8 +18,9 @@ use crate::model::{
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
-use crate::suite::tree::{Tree, is_within, join, split_name};
+use crate::suite::tree::Tree;
 use crate::suite::unused;
+use crate::text::path::{is_within, join, split};
 use problem::{ProblemSpec, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
@@ -91,7 +92,7 @@ fn programs_in<'a>(programs: Programs<'a>, folder: &str) -> Vec<&'a str> {
     let is_aside = |name: &str| {
         let extension = extension_of(name).unwrap_or_default();
         let is_header = programs.languages.iter().any(|row| row.headers.contains(&extension));
-        is_header || split_name(name).1.to_lowercase().starts_with("readme")
+        is_header || split(name).1.to_lowercase().starts_with("readme")
     };
     programs.tree.children(folder).into_iter().filter(|name| !is_aside(name)).collect()
 }
@@ -140,7 +141,7 @@ fn read_validators(programs: Programs, suite: &mut Suite) {
     for path in folders.into_iter().flat_map(|folder| programs_in(programs, folder)) {
         match programs.read_tool(path) {
             Ok(program) => {
-                let name = split_name(path).1.into();
+                let name = split(path).1.into();
                 suite.validators.push(Validator {
                     name,
                     tool: Tool::Program(program),
@@ -159,6 +160,6 @@ fn read_validators(programs: Programs, suite: &mut Suite) {
 
 fn read_included(programs: Programs, suite: &mut Suite) {
     for folder in programs.tree.children("include") {
-        suite.included.insert(split_name(folder).1.into(), programs.tree.contents(folder));
+        suite.included.insert(split(folder).1.into(), programs.tree.contents(folder));
     }
 }

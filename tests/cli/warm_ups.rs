@@ -7,13 +7,13 @@ use crate::support::{Project, has_tool, result};
 const INCLUDE: &str = "#include <bits/stdc++.h>\n";
 const MAIN: &str = "int main() { long n; std::cin >> n; std::cout << 2 * n; }\n";
 
-/// Whether the cache holds anything as large as a primer, which no program here is.
-fn has_primer(project: &Project) -> bool {
+/// Whether the cache holds anything as large as a warm-up, which no program here is.
+fn has_warm_up(project: &Project) -> bool {
     let files = walkdir::WalkDir::new(project.cache()).into_iter().map(Result::unwrap);
     files.map(|file| file.path().metadata().unwrap().len()).any(|size| size > 4 << 20)
 }
 
-/// Grades `sources` together, and then those that should fail each alone, where no primer pays.
+/// Grades `sources` together, and then those that should fail each alone, where no warm-up pays.
 fn same_alone_and_together(extension: &str, sources: &[(String, &str)]) {
     let grade = |indices: &[usize]| -> (Value, bool) {
         let project = Project::new();
@@ -21,16 +21,16 @@ fn same_alone_and_together(extension: &str, sources: &[(String, &str)]) {
         for &index in indices {
             project.write(format!("s{index}/double.{extension}"), &sources[index].0);
         }
-        (project.report(&["-j1"]), has_primer(&project))
+        (project.report(&["-j1"]), has_warm_up(&project))
     };
-    let (together, primed) = grade(&Vec::from_iter(0..sources.len()));
-    assert!(primed);
+    let (together, is_warmed_up) = grade(&Vec::from_iter(0..sources.len()));
+    assert!(is_warmed_up);
     for (index, (source, verdict)) in sources.iter().enumerate() {
         let path = format!("s{index}/double.{extension}");
         assert_eq!(result(&together, &path)["verdict"], *verdict, "{source}");
         if *verdict == "CE" {
-            let (alone, primed) = grade(&[index]);
-            assert!(!primed);
+            let (alone, is_warmed_up) = grade(&[index]);
+            assert!(!is_warmed_up);
             assert_eq!(result(&alone, &path)["message"], result(&together, &path)["message"]);
         }
     }
