@@ -194,7 +194,7 @@ pub fn examine<'a>(sources: &mut Sources<UnitFiles<'a>>, at: usize) -> Result<Ex
     }))
 }
 
-fn is_named_exactly(name: &str, suite: &Suite) -> bool {
+pub fn is_named_exactly(name: &str, suite: &Suite) -> bool {
     let own = phrase(&words(stem(name)));
     std::iter::once(&suite.id).chain(&suite.aliases).any(|known| phrase(&words(known)) == own)
 }

@@ -1,6 +1,6 @@
 //! What a student's program says, by its name, its source and its upload, about being the one meant.
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, is_named_exactly};
 use super::file_kinds::is_build_folder;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
@@ -41,9 +41,12 @@ pub fn of(
     let is_revision = candidate.name_match == NameMatch::FileName
         && !candidate.has_exact_name
         && added.all(is_revision_word);
+    let folder_name = path::split(item.folder()).1;
+    let is_main_of_its_folder = candidate.has_main_name
+        && candidate.suite.as_ref().is_some_and(|suite| is_named_exactly(folder_name, suite));
     let signs = [
         (NameSign::Revision, is_revision),
-        (NameSign::Exact, candidate.has_exact_name),
+        (NameSign::Exact, candidate.has_exact_name || is_main_of_its_folder),
         (NameSign::Main, candidate.has_main_name),
         (NameSign::Final, has_word(FINAL)),
         (NameSign::Old, has_word("old backup bak draft prev previous")),

@@ -6,33 +6,48 @@ fn has_extension(name: &str, list: &str) -> bool {
     extension_of(name).is_some_and(|extension| is_among(&extension, list))
 }
 
+/// The reason given for a hidden folder that no known tool makes, and so may hold anything.
+pub const HIDDEN_FOLDER: &str = "a hidden folder";
+pub const TOOL_FOLDER: &str = "a tool's hidden folder";
+
 /// Why a folder is not worth entering.
 pub fn folder_clutter(name: &str) -> Option<&'static str> {
+    const OF_TOOLS: &str = ".vscode .vs .idea .settings .metadata .github .gitlab .devcontainer .svn \
+        .hg .gradle .mvn .cargo .venv .env .upm .config .history .dist .ipynb_checkpoints";
     match name {
         "__MACOSX" => Some("macOS metadata"),
         "node_modules" | "site-packages" | "venv" => Some("installed packages"),
         "__pycache__" | "CMakeFiles" => Some("build output"),
         _ if name.starts_with("cmake-build-") || name.ends_with(".dSYM") => Some("build output"),
-        _ if name.starts_with('.') => Some("a hidden folder"),
-        _ => None,
+        _ if !name.starts_with('.') => None,
+        _ if is_among(name, OF_TOOLS) || name.ends_with("cache") => Some(TOOL_FOLDER),
+        _ => Some(HIDDEN_FOLDER),
     }
 }
 
 /// Why a file is not worth opening.
 pub fn file_clutter(name: &str) -> Option<&'static str> {
     const BUILT: &str = "o obj a so d class pyc pdb ilk gch pch rlib rmeta";
-    let is_autosave = name.starts_with('#') && name.ends_with('#');
     if name.starts_with('.') {
         Some("a hidden file")
-    } else if name.ends_with('~')
-        || is_autosave
-        || name.starts_with("tempCodeRunnerFile")
-        || has_extension(name, "swp swo bak orig rej iml")
-    {
+    } else if is_editors_copy(name) || has_extension(name, "rej iml") {
         Some("an editor's file")
     } else {
         has_extension(name, BUILT).then_some("build output")
     }
+}
+
+fn is_editors_copy(name: &str) -> bool {
+    let is_autosave = name.starts_with('#') && name.ends_with('#');
+    name.ends_with('~')
+        || is_autosave
+        || name.starts_with("tempCodeRunnerFile")
+        || has_extension(name, "swp swo bak orig")
+}
+
+/// A by-product that may be all that there is of a program, unless its source is here too.
+pub fn may_be_a_whole_program(name: &str) -> bool {
+    is_editors_copy(name) || is_packaged_program(name)
 }
 
 pub fn is_build_folder(name: &str) -> bool {

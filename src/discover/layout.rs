@@ -185,7 +185,9 @@ impl Splitter<'_> {
     fn is_inner_class(&self, child: &Folder, in_own_repository: bool) -> bool {
         let is_problem = || self.detector.context.matcher.of_name(&child.name).is_some();
         child.folders.len() >= 2
-            && (is_class_name(&child.name) || (!in_own_repository && is_problem()))
+            && (is_class_name(&child.name)
+                || self.detector.is_section(child)
+                || (!in_own_repository && is_problem()))
             && self.holds_students(child, 2)
     }
 

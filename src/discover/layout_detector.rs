@@ -10,7 +10,8 @@ use super::matching::Match;
 use super::sites;
 use super::tree::{File, Folder};
 use super::words::{
-    OnlineJudge, is_category, is_language_or_name, is_work_label, online_judge, phrase, words,
+    NameWord, OnlineJudge, is_category, is_language_or_name, is_work_label, online_judge, phrase,
+    words,
 };
 use crate::language::{is_among, stem};
 
@@ -138,6 +139,15 @@ impl LayoutDetector<'_> {
         is_among(&folder.name.to_lowercase(), NAMES) && !self.has_programs(folder)
     }
 
+    /// A part of the class with a folder for each of its students, such as `Section A`.
+    pub fn is_section(&self, folder: &Folder) -> bool {
+        let is_label = |word: &NameWord| is_among(&word.text, "section sec period 분반");
+        self.context.expects_class() && words(&folder.name).iter().any(is_label) && {
+            let people = folder.folders.iter().filter(|child| !is_category(&child.name));
+            people.count() >= 2 && self.votes(folder).is_class()
+        }
+    }
+
     pub fn is_source(&self, file: &File) -> bool {
         self.context.config.languages.for_name(&file.name).is_some()
     }
@@ -192,7 +202,8 @@ impl LayoutDetector<'_> {
         let is_suite = folder.is_marked_as_suite() && has_child("submissions");
         if folder.is_clone {
             return FolderKind::Student(HashSet::new());
-        } else if holds_a_class(name) || matcher.of_name(name).is_some() {
+        } else if holds_a_class(name) || self.is_section(folder) || matcher.of_name(name).is_some()
+        {
             return FolderKind::Category;
         } else if is_category(name) {
             return self.kind_of_category(folder, name);

@@ -1,6 +1,6 @@
 //! Which suite a path speaks of.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::slice::from_ref;
 
 use super::file_kinds::is_zip;
@@ -106,7 +106,11 @@ impl Matcher {
             }
             match ids[..] {
                 [] => {}
-                [id] => return Match::Suite { id: id.into(), by_file_name: distance == 0 },
+                [id] => {
+                    let fuller = names.get(distance + 1).and_then(|above| self.fuller(id, above));
+                    let by_file_name = distance == 0;
+                    return Match::Suite { id: fuller.unwrap_or(id).into(), by_file_name };
+                }
                 _ => return Match::Ambiguous(ids.into_iter().map(String::from).collect()),
             }
         }
@@ -183,11 +187,26 @@ impl Matcher {
         numbers.into_iter().map(|(number, _)| number).collect()
     }
 
+    /// The suite whose name, in `folder`, has that of `id` as a part: `sum_of_squares/sum.c`.
+    fn fuller(&self, id: &str, folder: &[NameWord]) -> Option<&str> {
+        let [other] = self.named(folder)[..] else { return None };
+        self.spelled(folder)
+            .values()
+            .any(|ids| ids.iter().any(|known| known == id))
+            .then_some(other)
+    }
+
+    /// Every id and alias that is spelled out in the name, with its suites.
+    fn spelled(&self, name: &[NameWord]) -> BTreeMap<&String, &Vec<String>> {
+        let runs = (1..=self.longest.min(name.len())).flat_map(|length| name.windows(length));
+        runs.filter_map(|run| self.by_phrase.get_key_value(&phrase(run))).collect()
+    }
+
     /// The suites with the longest id or alias that is spelled out in the name.
     fn named(&self, name: &[NameWord]) -> Vec<&str> {
-        let runs = (1..=self.longest.min(name.len())).flat_map(|length| name.windows(length));
-        let found: Vec<_> = runs.filter_map(|r| self.by_phrase.get_key_value(&phrase(r))).collect();
-        let is_part = |text: &String| found.iter().any(|(o, _)| *o != text && o.contains(text));
+        let found = self.spelled(name);
+        let is_part =
+            |text: &String| found.keys().any(|other| *other != text && other.contains(text));
         let whole = found.iter().filter(|(text, _)| !is_part(text));
         let mut ids = distinct(whole.flat_map(|(_, ids)| ids.iter().map(String::as_str)).collect());
         if ids.iter().any(|&id| !self.unweighted.contains(id)) {
@@ -229,7 +248,9 @@ mod tests {
         matcher.add("2240", &["자두나무".into(), "plum".into()]);
         matcher.add("2253", &["점프".into()]);
         matcher.add("12786", &["INHA SUIT".into()]);
-        ["2048", "2200", "hw1", "hw10", "1", "2"].iter().for_each(|id| matcher.add(id, &[]));
+        ["2048", "2200", "hw1", "hw10", "1", "2", "fib", "fib_last"]
+            .iter()
+            .for_each(|id| matcher.add(id, &[]));
         let mut parts = path.rsplit('/');
         match matcher.find(parts.next().unwrap(), parts, false) {
             Match::Suite { id, .. } => id,
@@ -260,6 +281,9 @@ mod tests {
             ("cs1010/hw1_2.c", "hw1"),
             ("HW10.c", "hw10"),
             ("1_v2.c", "1"),
+            ("2_fib_last/fib.py", "fib_last"),
+            ("fib/fib_last.py", "fib_last"),
+            ("hw10/hw1.py", "hw1"),
         ] {
             assert_eq!(matched(path), expected, "{path}");
         }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::file_kinds::is_document;
 use super::inventory::Item;
 use super::tree::Content;
 use crate::language::{Languages, extension_of, stem};
@@ -45,9 +44,7 @@ fn proper_name(name: &str, start: &[u8], languages: &Languages) -> Option<String
     let evident = || languages.for_source(&text);
     if let Some(inner) = inner_name(name, languages) {
         // `sum.c.gcov` and `sum.py.md` are about a source, and `sum.py.txt` is one.
-        let was_only_added_to =
-            is_plain_text_name(name) || !is_document(name) && stem(name) == name;
-        return (was_only_added_to || evident().is_some()).then(|| inner.into());
+        return (is_plain_text_name(name) || evident().is_some()).then(|| inner.into());
     }
     // A `#!` line needs no help.
     if stem(name) == name && languages.for_file(name, start).is_some() {

@@ -1,12 +1,15 @@
 //! Takes every file of a unit to its end: a submission, a part of one, or an entry among the skipped.
 
+use super::account::Account;
 use super::candidates::{Candidate, Examined, SetAside, examine};
 use super::context::Context;
 use super::entries::Entries;
 use super::inventory::{Budget, items};
+use super::tree::Content;
 use super::unit::Unit;
 use super::unit_files::UnitFiles;
-use super::{account, by_products, evidence, samples};
+use super::{by_products, evidence, samples};
+use crate::archive::RepeatedName;
 use crate::model::{Attempt, NameMatch, Result, SkipKind, Skipped, Submission};
 use crate::program::{Assembly, Authorship, Sources};
 
@@ -61,8 +64,7 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
     let found: Vec<_> =
         programs.filter_map(|(one, files)| submission(&mut sources, one, files)).collect();
 
-    let mut graded: Vec<&str> = found.iter().map(|one| one.suite.id.as_str()).collect();
-    graded.dedup();
+    let account = Account::new(&sources.store, &found);
     let mut skipped = Vec::new();
     for (at, aside) in left {
         let aside = match aside.kind {
@@ -81,7 +83,7 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
             }
             _ => continue,
         };
-        skipped.push(account::entry(&sources.store, at, aside, &graded));
+        skipped.push(account.entry(at, aside));
     }
     Ok(Selection { found, skipped })
 }
@@ -100,6 +102,10 @@ fn submission(
     let mut notes = [assembly.notes, candidate.notes].concat();
     if candidate.is_misnamed {
         notes.push(format!("it is source, so it is graded as `{}`", item.name()));
+    }
+    if matches!(&item.content, Content::Member(_, one) if one.repeat == Some(RepeatedName::Newest))
+    {
+        notes.push("the archive holds this name twice, and the newer one counts".into());
     }
     if candidate.name_match == NameMatch::OtherProblem {
         notes.push(format!("its path names another problem than {}", suite.id));

@@ -15,6 +15,7 @@ use super::file_kinds::{file_clutter, folder_clutter, is_zip};
 use crate::archive::{Archive, ArchiveMember, MemberKind, NameEncoding, RepeatedName};
 use crate::model::SkipKind;
 use crate::runner::interrupt;
+use crate::suite::SUITE_FILES;
 use crate::text::path::join;
 
 const MAX_DEPTH: usize = 64;
@@ -256,7 +257,7 @@ impl Folder {
     }
 
     pub fn is_marked_as_suite(&self) -> bool {
-        self.file("suite.toml").or_else(|| self.file("problem.yaml")).is_some()
+        SUITE_FILES.iter().any(|name| self.file(name).is_some())
     }
 }
 

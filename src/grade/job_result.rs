@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::case_queue::{CaseResults, Coverage};
 use super::prepared_suite::PreparedSuite;
 use crate::build::Staged;
-use crate::language::hints;
+use crate::language::{hints, toolchain_mismatch};
 use crate::model::{Case, CaseResult, Error, Origin, Submission, SubmissionResult, Suite, Verdict};
 use crate::score::{self, Total};
 use crate::text;
@@ -74,6 +74,14 @@ impl JobResult {
         Self { total, cases, message: None, cached: cached && is_complete, uses_fallback: false }
     }
 
+    fn mismatch(&self, staged: &Staged) -> Option<String> {
+        let verdict = Some(self.total.verdict).filter(|verdict| verdict.is_failure())?;
+        let errors = self.cases.iter().filter_map(|case| case.detail.as_ref()?.stderr.as_ref());
+        let errors = errors.map(|excerpt| excerpt.text.as_str());
+        let did_compile = verdict != Verdict::CompileError;
+        toolchain_mismatch(staged.language(), staged.main_source(), did_compile, errors)
+    }
+
     /// The entry of one submission, which is `staged` if it got that far.
     pub fn entry_for(
         &self,
@@ -131,6 +139,7 @@ impl JobResult {
             notes,
             left_out,
             linked_unused,
+            mismatch: staged.and_then(|staged| self.mismatch(staged)),
             sources: staged.map(Staged::sources).unwrap_or_default(),
             counterexample: None,
         }

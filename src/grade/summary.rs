@@ -34,6 +34,7 @@ pub fn summarize<'a>(
             title: suite.title.clone(),
             max_score: score::maximum(suite),
             samples,
+            doubts: suite.doubts.clone(),
         }
     };
     by_id.into_values().map(summary).collect()

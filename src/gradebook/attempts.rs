@@ -79,9 +79,15 @@ impl<'a> Contest<'a> {
         let by = |key: &dyn Fn(&AttemptEvidence) -> bool| key(a).cmp(&key(b));
         let only_if = |counts: bool, order| if counts { order } else { Ordering::Equal };
         let (settled, slight, even) = (None, Some(Chance::Slight), Some(Chance::Even));
-        // A later attempt may only add a tester to the earlier one.
+        // A later attempt may only add a tester or a forgotten file to the earlier one.
         let later = if a.stamp > b.stamp { a } else { b };
-        let by_time = if later.input == InputUse::Reads { settled } else { slight };
+        let by_time = if later.input == InputUse::Reads
+            && (a.place == b.place || later.has(Exact) || later.has(Revision))
+        {
+            settled
+        } else {
+            slight
+        };
         let is_current = |one: &AttemptEvidence| {
             !self.are_numbered || one.upload == self.last_uploads[&*one.place]
         };

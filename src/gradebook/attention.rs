@@ -1,12 +1,13 @@
 //! What a person must look at: the concerns that do leave a grade uncertain.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::columns::Column;
 use super::concern::{Cause, Concern, Effect};
+use super::strays::ownerless_files;
 use super::work::StudentWork;
 use crate::model::{Attention, Report, SkipKind, SubmissionResult};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 /// The entries for one student. A concern that could change none of their scores gets none.
 pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
@@ -19,21 +20,51 @@ pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
             |result: &&&SubmissionResult| result.score.is_none_or(|score| score < result.max_score);
         results.filter(is_low).copied().collect::<Vec<_>>()
     };
-    let listed = work.concerns.iter().filter(|concern| match concern.effect {
+    let relevant = work.concerns.iter().filter(|concern| match concern.effect {
         Effect::LeftOut => false,
-        // An untouched template is no more than nothing.
+        Effect::DoubtsAbsence => lacks_attempt(concern),
+        // A program that earns nothing may be the starter code.
         Effect::DoubtsZero => {
             lacks_attempt(concern)
-                || low_scores(concern)
-                    .iter()
-                    .any(|result| result.score == Some(0.0) && result.attempt.is_incidental())
+                || low_scores(concern).iter().any(|result| result.score == Some(0.0))
         }
         Effect::DoubtsLowScore => lacks_attempt(concern) || !low_scores(concern).is_empty(),
         Effect::DoubtsAnyScore | Effect::AlwaysListed => true,
     });
     let is_named = work.is_person || work.roster_position().is_some();
     let owner = is_named.then_some(work);
-    alike_together(listed).into_iter().map(|concern| entry(concern, owner)).collect()
+    let concerns = alike_together(relevant).into_iter();
+    concerns.map(|concern| entry(with_empty_suites(concern, work, columns), owner)).collect()
+}
+
+/// Says which cells a concern has emptied, when its file does not.
+fn with_empty_suites(mut concern: Concern, work: &StudentWork, columns: &[Column]) -> Concern {
+    if concern.suite.is_none()
+        && concern.withholds_zero()
+        && work.is_person
+        && !work.counted.is_empty()
+    {
+        let empty =
+            columns.iter().enumerate().filter(|(index, _)| !work.counted.contains_key(index));
+        let empty: Vec<String> = empty.map(|(_, column)| column.suite.into()).collect();
+        if !empty.is_empty() {
+            concern.reason += &format!(", and they have no program for {}", listed(&empty));
+        }
+    }
+    concern
+}
+
+/// The entries for the suites that count and may not judge as they were meant to.
+pub fn of_suites(report: &Report, columns: &[Column]) -> Vec<Attention> {
+    let counting = columns.iter().filter(|column| column.weight > 0.0);
+    let counting: HashSet<&str> = counting.map(|column| column.suite).collect();
+    let mut entries = Vec::new();
+    for suite in report.suites.iter().filter(|suite| counting.contains(suite.id.as_str())) {
+        let causes =
+            suite.doubts.iter().map(|doubt| Cause::DoubtfulSuite { suite: &suite.id, doubt });
+        entries.extend(causes.map(|cause| entry(Concern::of(cause), None)));
+    }
+    entries
 }
 
 /// One concern for all that differ only in their file, so that a folder of pictures is one entry.
@@ -58,8 +89,7 @@ fn alike_together<'c>(concerns: impl Iterator<Item = &'c Concern>) -> Vec<Concer
 
 /// The entries for a class's refused files that have no owner, and so may hide whole students.
 pub fn of_ownerless_files(report: &Report) -> impl Iterator<Item = Attention> {
-    let files = report.skipped.iter();
-    let files = files.filter(|file| file.student.is_none() && file.kind == SkipKind::Refused);
+    let files = ownerless_files(report).filter(|file| file.kind == SkipKind::Refused);
     files.map(|file| entry(Concern::of(Cause::UngradedProgram(file)), None))
 }
 

@@ -3,6 +3,7 @@
 use super::columns::{self, Column};
 use super::policy::{GradingPolicy, Row};
 use super::roster::{ChosenColumn, Roster};
+use super::strays::{self, Stray};
 use super::work::{self, StudentWork};
 use super::{attention, enrolment, notes};
 use crate::model::{Attention, Error, Report, Result};
@@ -35,10 +36,9 @@ impl<'a> Gradebook<'a> {
         } else {
             let graded =
                 report.results.iter().filter(|r| r.student.is_none() && r.author.is_none());
-            let paths = work::ownerless_files(report).chain(graded.map(|r| r.path.as_str()));
-            if let Some(cause) = work::ownerless_work(paths) {
-                work::doubt_the_absent(&mut class, cause);
-            }
+            let strays: Vec<_> =
+                Stray::ungraded(report).chain(graded.map(Stray::of_result)).collect();
+            strays::doubt_missing_programs(&mut class, &strays);
         }
         let policy = GradingPolicy::new(&columns, sheet.as_ref().unwrap_or(&None).as_ref());
         let warnings =
@@ -47,6 +47,9 @@ impl<'a> Gradebook<'a> {
         let mut attention = Vec::new();
         if roster.is_some() || rows.iter().any(|row| row.work.is_person) {
             attention.extend(attention::of_ownerless_files(report));
+        }
+        if report.results.iter().any(|result| result.student.is_some()) {
+            attention.extend(attention::of_suites(report, &columns));
         }
         attention.extend(rows.iter().flat_map(|row| row.attention.iter().cloned()));
         Self {

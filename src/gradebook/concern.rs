@@ -4,7 +4,7 @@
 //! calls `StudentWork::raise`; the empty cells, the notes and every list follow from that.
 
 use super::roster::MatchFailure;
-use crate::model::{Skipped, SubmissionResult};
+use crate::model::{SkipKind, Skipped, SubmissionResult};
 use crate::text::{listed, points};
 
 /// A fact that may make one student's grade wrong.
@@ -32,6 +32,15 @@ pub enum Cause<'a> {
     },
     /// A program that failed was built without a source of theirs, or with one that may be a stray.
     DoubtfulSources(&'a SubmissionResult),
+    /// A program was graded for a suite without a weight, while one with a weight has none.
+    OutsideAssignment(&'a SubmissionResult),
+    /// A program that does not solve the suite that it was graded on may be for another.
+    LooselyNamed(&'a SubmissionResult),
+    /// A program that failed seems to be for another toolchain.
+    Mismatch {
+        result: &'a SubmissionResult,
+        mismatch: &'a str,
+    },
     JudgeError(&'a SubmissionResult),
     /// A weighted suite gave points but has no maximum.
     NoMaximum(&'a SubmissionResult),
@@ -46,10 +55,16 @@ pub enum Cause<'a> {
         path: &'a str,
         why: MatchFailure,
     },
-    /// They seem to have handed in nothing, while `path` and `others` more files have no owner.
+    /// `path` and `others` more files have no owner, and may be their program for `suite`, or for any.
     OwnerlessWork {
         path: &'a str,
         others: usize,
+        suite: Option<&'a str>,
+    },
+    /// Work has their id, and a name that is neither theirs nor their team's.
+    OtherName {
+        path: &'a str,
+        name: &'a str,
     },
     /// They seem to have handed in nothing, while `path` seems to be a team's.
     UnknownTeam {
@@ -60,6 +75,13 @@ pub enum Cause<'a> {
         team: &'a str,
     },
     ForeignSheet,
+    /// The site's sheet says that they handed something in, and the download has nothing.
+    MissingUpload,
+    /// The suite has files that may bear on the grade and are not used. It is everybody's concern.
+    DoubtfulSuite {
+        suite: &'a str,
+        doubt: &'a str,
+    },
 }
 
 /// What a concern does to the suites that it bears on.
@@ -68,6 +90,8 @@ pub enum Effect {
     /// A suite without an attempt is empty. The user asked for that, so it is not listed.
     LeftOut,
     /// A suite without an attempt is empty and listed.
+    DoubtsAbsence,
+    /// As `DoubtsAbsence`, and a score of zero is kept but listed.
     DoubtsZero,
     /// As `DoubtsZero`, and a score below full marks is kept but listed.
     DoubtsLowScore,
@@ -94,6 +118,11 @@ impl Concern {
         use Effect::*;
         match cause {
             Cause::PartialReport => Self::new(LeftOut, "the report is partial", "grade the rest"),
+            Cause::UngradedProgram(file) if file.kind == SkipKind::Refused => Self::of_file(
+                DoubtsLowScore,
+                file,
+                "replace it with a copy that lacks this fault; remove it only if it holds no work",
+            ),
             Cause::UngradedProgram(file) => Self::of_file(
                 DoubtsLowScore,
                 file,
@@ -141,6 +170,21 @@ impl Concern {
                 Self::new(AlwaysListed, reason, "remove the sources that are no part of it")
                     .about(result)
             }
+            Cause::OutsideAssignment(result) => {
+                let reason = format!("is named for suite {}, which has no weight", result.suite);
+                let remedy = "name it for a suite of the assignment, or remove it";
+                Self::new(DoubtsZero, reason, remedy).at(&result.path)
+            }
+            Cause::LooselyNamed(result) => {
+                let reason =
+                    format!("was taken for suite {}, but may be for another", result.suite);
+                let remedy = "give it the name of the suite that it is for, or remove it";
+                Self::new(DoubtsAbsence, reason, remedy).at(&result.path)
+            }
+            Cause::Mismatch { result, mismatch } => {
+                let remedy = "set up that toolchain in grader.toml, or accept the score";
+                Self::new(AlwaysListed, format!("fails, and {mismatch}"), remedy).about(result)
+            }
             Cause::JudgeError(result) => {
                 let remedy = "fix the cause, which is no fault of the program, and run again";
                 Self::new(AlwaysListed, judge_error(result), remedy).about(result)
@@ -157,11 +201,20 @@ impl Concern {
                     if why == MatchFailure::Contested { DoubtsLowScore } else { DoubtsZero };
                 Self::new(effect, "may be their work, but was not counted", settling(why)).at(path)
             }
-            Cause::OwnerlessWork { path, others } => {
+            Cause::OwnerlessWork { path, others, suite } => {
                 let more = if others > 0 { format!(" (as may {others} more)") } else { "".into() };
                 let reason = format!("has no known owner, so it may hold their work{more}");
                 let remedy = "replace it with a readable copy under its owner's name, or remove it";
-                Self::new(DoubtsZero, reason, remedy).at(path)
+                Self {
+                    suite: suite.map(String::from),
+                    ..Self::new(DoubtsAbsence, reason, remedy).at(path)
+                }
+            }
+            Cause::OtherName { path, name } => {
+                let reason = format!("has their id, but the name `{name}`");
+                let remedy =
+                    "give them that team in a `Team` column of the roster, or correct the name";
+                Self::new(AlwaysListed, reason, remedy).at(path)
             }
             Cause::UnknownTeam { path } => {
                 let reason = "seems to be a team's work, and they may be in that team";
@@ -170,8 +223,17 @@ impl Concern {
             Cause::SeparateWork { team } => Self::new(
                 DoubtsLowScore,
                 format!("cannot tell which work stands for the team `{team}`"),
-                "keep one folder, named for the team, or remove the roster's column of teams",
+                "keep one folder, named for the team, or remove the roster's column of groups or teams",
             ),
+            Cause::MissingUpload => {
+                let reason =
+                    "the sheet says that they handed in, but the download has nothing of theirs";
+                Self::new(DoubtsAbsence, reason, "download the submissions again")
+            }
+            Cause::DoubtfulSuite { suite, doubt } => {
+                let remedy = "put that to use in the suite, or remove it";
+                Self { suite: Some(suite.into()), ..Self::new(AlwaysListed, doubt, remedy) }
+            }
             Cause::ForeignSheet => {
                 Self::new(DoubtsZero, "no submission belongs to anyone in the sheet", OWN_SHEET)
             }

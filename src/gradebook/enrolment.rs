@@ -2,9 +2,11 @@
 
 use super::concern::Cause;
 use super::roster::{self, Identity, MatchFailure, MatchStrength, PeopleIndex, Person, Roster};
+use super::strays::{self, Stray};
 use super::teams;
 use super::work::{self, RosterMatch, StudentWork};
-use crate::model::Report;
+use crate::model::{Report, Student};
+use crate::text::path;
 
 /// Work that was tied to nobody, with the positions of the people whom it might mean.
 struct Unclaimed<'a> {
@@ -19,17 +21,21 @@ pub fn enrol<'a>(
     report: &Report,
     class: Vec<StudentWork<'a>>,
 ) -> Vec<StudentWork<'a>> {
-    let index = PeopleIndex::new(&roster.people, roster.site());
+    let mut index = PeopleIndex::new(&roster.people, roster.site());
+    index.compare_ids(class.iter().map(|work| &work.student));
     let mut claims = vec![Vec::new(); roster.people.len()];
     let mut team_work = vec![Vec::new(); index.teams.all.len()];
     let (mut unclaimed, mut unknown_team) = (Vec::new(), None);
-    for work in class {
+    for mut work in class {
         match identify(&index, &work) {
             Identity::Person(strength, person) => claims[person].push((strength, work)),
             Identity::TeamOf(person) => {
                 if roster.people[person].team.is_none() {
                     unknown_team = unknown_team.or(work.first_path());
                 }
+                let (path, name) =
+                    (work.first_path().unwrap_or_default(), work.student.name.clone());
+                work.raise(Cause::OtherName { path, name: &name });
                 claims[person].push((MatchStrength::Id, work));
             }
             Identity::Team(team) => team_work[team].push(work),
@@ -52,16 +58,19 @@ pub fn enrol<'a>(
         unclaimed.push(contested(work, team.members.clone()));
     }
 
-    let strays = doubt_possible_owners(&unclaimed, &index, &mut enrolled);
-    let cause = if roster.site().is_some() && !has_listed_work(&enrolled) {
-        Some(Cause::ForeignSheet)
+    let mut strays = doubt_possible_owners(&unclaimed, &index, &mut enrolled);
+    doubt_those_named_by_loose_files(report, &index, &mut enrolled);
+    if roster.site().is_some() && !has_listed_work(&enrolled) {
+        strays::doubt_the_absent(&mut enrolled, Cause::ForeignSheet);
     } else if let Some(path) = unknown_team {
-        Some(Cause::UnknownTeam { path })
-    } else {
-        work::ownerless_work(work::ownerless_files(report).chain(strays))
-    };
-    if let Some(cause) = cause {
-        work::doubt_the_absent(&mut enrolled, cause);
+        strays::doubt_the_absent(&mut enrolled, Cause::UnknownTeam { path });
+    }
+    strays.splice(..0, Stray::ungraded(report));
+    strays::doubt_missing_programs(&mut enrolled, &strays);
+    for (work, person) in enrolled.iter_mut().zip(&roster.people) {
+        if person.has_handed_in && work.is_certainly_absent() {
+            work.raise(Cause::MissingUpload);
+        }
     }
 
     for Unclaimed { mut work, why, candidates } in unclaimed {
@@ -83,7 +92,46 @@ fn identify(index: &PeopleIndex, work: &StudentWork) -> Identity {
         Some(result) if !work.is_person => {
             roster::identify_path(index, &result.path, &result.suite)
         }
-        _ => roster::identify(index, &work.student),
+        _ => by_uncut_name(index, work).unwrap_or_else(|| roster::identify(index, &work.student)),
+    }
+}
+
+/// Discovery cuts from the names what all of them begin with, and that may be a part of each.
+fn by_uncut_name(index: &PeopleIndex, work: &StudentWork) -> Option<Identity> {
+    let Student { name, id, .. } = &work.student;
+    let path = work.first_path().filter(|_| id.as_ref().is_none_or(|id| id == name))?;
+    let is_whole = |&(at, _): &(usize, &str)| {
+        path[..at].ends_with(['-', '_'])
+            && !path[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
+    let (start, _) =
+        path.match_indices(name.as_str()).find(is_whole).filter(|_| !name.contains('/'))?;
+    let head = path::split(&path[..start + name.len()]).1;
+    let later_starts =
+        head[..head.len() - name.len() - 1].match_indices(['-', '_']).map(|(at, _)| at + 1);
+    std::iter::once(0).chain(later_starts).find_map(|at| {
+        match (index.with_id(&head[at..]), index.named(&head[at..])) {
+            (&[person], _) | ([], &[person]) => Some(Identity::Person(MatchStrength::Name, person)),
+            _ => None,
+        }
+    })
+}
+
+/// Raises a concern for whoever is named by a document that lies beside the students' folders.
+fn doubt_those_named_by_loose_files(
+    report: &Report,
+    index: &PeopleIndex,
+    enrolled: &mut [StudentWork],
+) {
+    for file in strays::ownerless_files(report).filter(|file| file.unexplained) {
+        let people = match roster::identify_path(index, path::split(&file.path).1, "") {
+            Identity::Person(_, person) | Identity::TeamOf(person) => vec![person],
+            Identity::Team(team) => index.teams.all[team].members.clone(),
+            Identity::Unknown(_, people) => people,
+        };
+        for person in people {
+            enrolled[person].raise(Cause::UnexplainedFile(file));
+        }
     }
 }
 
@@ -105,12 +153,12 @@ fn take_clear_winner<'a>(
 
 /// Raises a concern for whoever unclaimed work might mean, and for their teams.
 ///
-/// Returns the paths of the work that could be anybody's.
+/// Returns the work that could be anybody's.
 fn doubt_possible_owners<'a>(
     unclaimed: &[Unclaimed<'a>],
     index: &PeopleIndex,
     enrolled: &mut [StudentWork],
-) -> Vec<&'a str> {
+) -> Vec<Stray<'a>> {
     let mut strays = Vec::new();
     let mut causes = vec![None; enrolled.len()];
     for Unclaimed { work, why, candidates } in unclaimed.iter().filter(|u| u.work.has_work()) {
@@ -124,7 +172,7 @@ fn doubt_possible_owners<'a>(
             _ => false,
         };
         if is_anybodys {
-            strays.push(path);
+            strays.extend(Stray::of_work(work));
         }
     }
     for team in index.teams.all.iter().filter(|team| team.is_declared) {

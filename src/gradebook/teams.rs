@@ -24,7 +24,9 @@ pub fn share<'t, 'a>(
             ([], []) => continue,
             ([], _) if !team.is_declared => continue,
             ([work], _) => Some(work.clone()),
-            ([], &[author]) if is_team_assignment => Some(enrolled[author].clone()),
+            ([], &[author]) if is_team_assignment && team.is_certain => {
+                Some(enrolled[author].clone())
+            }
             _ => None,
         };
         let has_rivals = is_team_assignment && named.len() + own.len() > 1;
@@ -56,7 +58,7 @@ fn separate_authors(team: &Team, enrolled: &[StudentWork]) -> Vec<usize> {
     authors.filter(|&member| seen.insert(enrolled[member].first_path())).collect()
 }
 
-/// Whether the teams did this assignment together. A `Group` may as well be a lab section.
+/// Whether two teams in three did this assignment together. A `Group` may as well be a lab section.
 fn mostly_hand_in_once(teams: &[Team], named: &[Vec<StudentWork>], own: &[Vec<usize>]) -> bool {
     let (mut once, mut more) = (0, 0);
     for (index, team) in teams.iter().enumerate() {
@@ -68,7 +70,7 @@ fn mostly_hand_in_once(teams: &[Team], named: &[Vec<StudentWork>], own: &[Vec<us
             _ => more += 1,
         }
     }
-    once >= more
+    once >= 2 * more
 }
 
 /// The team's work under one member's own name and id, which is where their feedback goes.

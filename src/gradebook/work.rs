@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::columns::Column;
-use super::concern::{Cause, Concern, Effect};
+use super::concern::{Cause, Concern};
 use crate::model::{
     Chance, NameSign, Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict,
 };
@@ -70,16 +70,39 @@ impl<'a> StudentWork<'a> {
                 self.raise(Cause::UnassignedProgram(file));
             }
             SkipKind::Refused | SkipKind::Unmatched => self.raise(Cause::UngradedProgram(file)),
+            SkipKind::Ignored if self.follows_every_attempt(file) => {
+                self.raise(Cause::UngradedProgram(file));
+            }
             SkipKind::Ignored if file.unexplained => self.raise(Cause::UnexplainedFile(file)),
             SkipKind::Ignored => {}
         }
     }
 
+    /// Whether an unexplained file was handed in after the programs, perhaps to replace them.
+    fn follows_every_attempt(&self, file: &Skipped) -> bool {
+        let stamps =
+            self.attempts.iter().map(|result| result.attempt.evidence.as_ref()?.stamp.as_ref());
+        stamps.max().flatten().is_some_and(|last| file.stamp.as_ref() > Some(last))
+    }
+
     /// Raises a concern for each attempt that counts but whose score is no certain grade.
-    fn check_scores(&mut self, columns: &[Column]) {
+    fn check_scores(&mut self, columns: &[Column], report: &Report) {
+        let weights = &report.assignment.weights;
+        let answered = self.counted.values().filter(|result| weights.contains_key(&result.suite));
+        let lacks_assigned_program = answered.count() < weights.len();
         for (index, result) in self.counted.clone() {
-            if let Some(rival) = self.attempts.iter().find(|rival| casts_doubt(rival, result)) {
+            if lacks_assigned_program && !weights.contains_key(&result.suite) {
+                self.raise(Cause::OutsideAssignment(result));
+            }
+            let rivals = self.attempts.iter().filter(|rival| casts_doubt(rival, result));
+            let points = |rival: &SubmissionResult| rival.score.unwrap_or(f64::MIN);
+            if let Some(rival) = rivals.max_by(|a, b| points(a).total_cmp(&points(b))) {
                 self.raise(Cause::TossUp { counted: result, rival });
+            }
+            if let Some(spare) =
+                self.attempts.iter().find(|one| may_be_for_another_suite(one, result))
+            {
+                self.raise(Cause::LooselyNamed(spare));
             }
             if let Some(cause) = doubt_about_build(result) {
                 self.raise(cause);
@@ -164,7 +187,9 @@ fn doubt_about_build(result: &SubmissionResult) -> Option<Cause<'_>> {
     result.score.filter(|&score| score < result.max_score)?;
     let evidence = result.attempt.evidence.as_ref()?;
     let did_not_compile = result.verdict == Verdict::CompileError;
-    if did_not_compile && evidence.has(NameSign::Misnamed) {
+    if let Some(mismatch) = &result.mismatch {
+        Some(Cause::Mismatch { result, mismatch })
+    } else if did_not_compile && evidence.has(NameSign::Misnamed) {
         Some(Cause::MisnamedSource(result))
     } else if did_not_compile {
         Some(Cause::OwnBuild { result, project_file: evidence.project_file.as_deref()? })
@@ -175,16 +200,31 @@ fn doubt_about_build(result: &SubmissionResult) -> Option<Cause<'_>> {
     }
 }
 
+/// Whether `attempt` is a spare beside `counted`, or is `counted` and earns nothing, under a loose name.
+fn may_be_for_another_suite(attempt: &SubmissionResult, counted: &SubmissionResult) -> bool {
+    let (Some(own), Some(other)) = (&attempt.attempt.evidence, &counted.attempt.evidence) else {
+        return false;
+    };
+    let fails = match own.place == other.place {
+        true => counted.score == Some(0.0),
+        false => attempt.score != Some(attempt.max_score),
+    };
+    attempt.suite == counted.suite && own.is_loosely_named() && fails
+}
+
 fn is_for_known_suite(file: &Skipped, report: &Report) -> bool {
     report.suites.iter().any(|suite| Some(&suite.id) == file.suite.as_ref())
 }
 
 /// Whether `rival` may be the attempt that was meant, and would give another grade than `counted`.
 fn casts_doubt(rival: &SubmissionResult, counted: &SubmissionResult) -> bool {
-    let Some(score) = counted.score else { return false };
-    if rival.suite != counted.suite || rival.verdict == Verdict::Skipped {
+    if rival.suite != counted.suite || [rival.verdict, counted.verdict].contains(&Verdict::Skipped)
+    {
         return false;
     }
+    let Some(score) = counted.score else {
+        return rival.score.is_some() && rival.attempt.chance.is_some();
+    };
     // Two that are not superseded come from different runs or teams, and nothing chose between them.
     match rival.attempt.chance.or((!rival.attempt.superseded).then_some(Chance::Even)) {
         Some(Chance::Even) => rival.score != Some(score),
@@ -213,31 +253,10 @@ pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork
     let mut class: Vec<StudentWork> = class.into_values().collect();
     for work in &mut class {
         work.counted = counted_attempts(&work.attempts, &positions);
-        work.check_scores(columns);
+        work.check_scores(columns, report);
     }
     class.sort_by_cached_key(|work| work.student.name.to_lowercase());
     class
-}
-
-/// The paths of the files that nobody owns and that may be a program, but were not graded.
-pub fn ownerless_files(report: &Report) -> impl Iterator<Item = &str> {
-    let files = report.skipped.iter();
-    let files = files.filter(|file| file.student.is_none() && file.kind != SkipKind::Ignored);
-    files.map(|file| file.path.as_str())
-}
-
-/// The cause for doubt that the files at `paths` give, which have no owner, if there are any.
-pub fn ownerless_work<'a>(mut paths: impl Iterator<Item = &'a str>) -> Option<Cause<'a>> {
-    Some(Cause::OwnerlessWork { path: paths.next()?, others: paths.count() })
-}
-
-/// Raises `cause` for everyone who seems to have handed in nothing, unless they have a better clue.
-pub fn doubt_the_absent(class: &mut [StudentWork], cause: Cause) {
-    for work in class.iter_mut().filter(|work| !work.has_work()) {
-        if work.concerns.iter().all(|concern| concern.effect == Effect::LeftOut) {
-            work.raise(cause);
-        }
-    }
 }
 
 /// Everything in the report, as if one person had handed it in.

@@ -93,6 +93,21 @@ pub trait Conventions: Debug + Send + Sync {
         None
     }
 
+    /// The dialect that the source is in, if that is not the one which the tool takes.
+    fn other_dialect(&self, _source: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a program that wrote this to standard error died for want of a library.
+    fn tells_of_missing_library(&self, _errors: &str) -> bool {
+        false
+    }
+
+    /// Whether source in the language with this id is mostly valid in this one too.
+    fn builds_source_of(&self, _id: &str) -> bool {
+        false
+    }
+
     /// Advice for a source that did not compile.
     fn compile_hint(&self, _source: &str) -> Option<&'static str> {
         None

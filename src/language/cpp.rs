@@ -37,6 +37,10 @@ impl Conventions for Cpp {
         c::is_plainly_program(text) && c::looks_like_cpp(text)
     }
 
+    fn builds_source_of(&self, id: &str) -> bool {
+        id == "c"
+    }
+
     fn linking(&self) -> Linking {
         C.linking()
     }

@@ -57,6 +57,10 @@ impl Conventions for JavaScript {
         outline
     }
 
+    fn tells_of_missing_library(&self, errors: &str) -> bool {
+        errors.contains("Cannot find module") || errors.contains("MODULE_NOT_FOUND")
+    }
+
     fn is_plainly_program(&self, text: &str) -> bool {
         opens_with(text, C_LIKE, "const let var function require process import")
             && text.contains("console.log(")

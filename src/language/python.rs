@@ -118,11 +118,24 @@ impl Conventions for Python {
         shebang.name().starts_with("python2").then_some("Python 2 is not supported")
     }
 
-    fn compile_hint(&self, source: &str) -> Option<&'static str> {
+    fn other_dialect(&self, source: &str) -> Option<&'static str> {
+        let is_declared = |line: &str| {
+            line.starts_with('#') && line.to_lowercase().replace(' ', "").contains("python2")
+        };
         let mut printed =
             source.lines().filter_map(|line| line.trim_start().strip_prefix("print "));
-        let is_python_2 = printed.any(|rest| !rest.trim_start().starts_with(['(', '=']));
-        is_python_2.then_some("This looks like Python 2: programs run under Python 3.")
+        let is_python_2 = source.lines().take(3).any(is_declared)
+            || printed.any(|rest| !rest.trim_start().starts_with(['(', '=']))
+            || tokens(source, SYNTAX).any(|token| is_among(token.text, "raw_input xrange"));
+        is_python_2.then_some("Python 2")
+    }
+
+    fn tells_of_missing_library(&self, errors: &str) -> bool {
+        errors.contains("ModuleNotFoundError")
+    }
+
+    fn compile_hint(&self, source: &str) -> Option<&'static str> {
+        self.other_dialect(source).map(|_| "This looks like Python 2: programs run under Python 3.")
     }
 }
 

@@ -72,6 +72,13 @@ impl AttemptEvidence {
         if self.has(NameSign::Revision) { InputUse::Reads } else { self.input }
     }
 
+    /// Whether its name leaves open that it is for another problem than the one that it was graded on.
+    pub fn is_loosely_named(&self) -> bool {
+        use NameSign::{Exact, Old, Revision, Tool};
+        self.input == InputUse::Reads
+            && ![Exact, Revision, Old, Tool].into_iter().any(|sign| self.has(sign))
+    }
+
     pub fn has(&self, sign: NameSign) -> bool {
         self.signs.contains(&sign)
     }
@@ -103,7 +110,7 @@ pub enum InputUse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NameSign {
-    /// Its name is the suite's and nothing more.
+    /// Its name, or for a main file its folder's, is the suite's and nothing more.
     Exact,
     /// Its name is the suite's with a number or a word such as `final`.
     Revision,

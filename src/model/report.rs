@@ -145,6 +145,9 @@ pub struct SuiteSummary {
     pub max_score: f64,
     #[serde(default)]
     pub samples: Vec<SampleCase>,
+    /// Why the suite may not judge as its author meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -199,6 +202,9 @@ pub struct SubmissionResult {
     /// For a failure, the sources that were linked in although it is not seen to use them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub linked_unused: Vec<String>,
+    /// For a failure, why the program seems to be for another toolchain: "is written in Python 2".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<String>,
     /// The program's files, the entry file first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,

@@ -81,6 +81,9 @@ pub struct Skipped {
     /// Whether an ignored file may hold the work all the same, as a PDF or a picture may.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unexplained: bool,
+    /// When the attempt that holds an unexplained file was made, as text that sorts by time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<String>,
 }
 
 impl Skipped {
@@ -91,7 +94,16 @@ impl Skipped {
         student: Option<Student>,
     ) -> Self {
         let (path, reason) = (path.into(), reason.into());
-        Self { path, reason, kind, student, remedy: None, suite: None, unexplained: false }
+        Self {
+            path,
+            reason,
+            kind,
+            student,
+            remedy: None,
+            suite: None,
+            unexplained: false,
+            stamp: None,
+        }
     }
 
     /// Whether it is certain that the file holds no work.

@@ -35,6 +35,8 @@ pub struct Suite {
     pub unchecked: Vec<String>,
     /// Those of `warnings` that make the suite unfit to grade on, and so fail `verify`.
     pub defects: Vec<String>,
+    /// Those of `warnings` that may change a grade, and so need attention in a class.
+    pub doubts: Vec<String>,
     pub probes: Vec<Probe>,
 }
 
@@ -61,6 +63,7 @@ impl Suite {
             warnings: Vec::new(),
             unchecked: Vec::new(),
             defects: Vec::new(),
+            doubts: Vec::new(),
             probes: Vec::new(),
         }
     }

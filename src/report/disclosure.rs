@@ -37,6 +37,7 @@ pub fn for_student(result: &SubmissionResult, show_secret: bool) -> SubmissionRe
         notes: Vec::new(),
         left_out: Vec::new(),
         linked_unused: Vec::new(),
+        mismatch: None,
         sources: Vec::new(),
         counterexample: result.counterexample.clone().filter(|_| show_secret),
     }

@@ -185,6 +185,7 @@ mod tests {
         let (input, answer) = (excerpt("3\n"), excerpt("6\n"));
         let samples = vec![SampleCase { name: "sample/1".into(), input, answer }];
         class.suites.push(SuiteSummary {
+            doubts: Vec::new(),
             id: "sum".into(),
             title: None,
             max_score: 100.0,

@@ -134,9 +134,15 @@ fn case_tests(book: &Gradebook, result: &SubmissionResult) -> Vec<GradescopeTest
 }
 
 fn summary(book: &Gradebook, row: &Row) -> String {
+    let has_judge_error = row.work.counted.values().any(|result| result.score.is_none());
     let mut lines = Vec::from_iter(figures::partiality(book.report));
     lines.extend(row.work.counted.values().filter_map(|result| result.attempt.choice.clone()));
     lines.extend(caveat(book));
+    // A judge error is in the words of the suite's own programs, which a student must not read.
+    let doubts = row.attention.iter().filter(|_| !has_judge_error).take(MAX_SKIPPED);
+    lines.extend(
+        doubts.map(|entry| format!("Needs attention: {}; {}", entry.problem(), entry.remedy)),
+    );
     let skipped = row.work.skipped.iter().take(MAX_SKIPPED);
     lines.extend(
         skipped.map(|file| format!("Not graded: {} ({})", file_name(&file.path), file.reason)),
@@ -155,6 +161,15 @@ mod tests {
 
     fn results(report: &Report) -> Value {
         serde_json::from_str(&written(|out| write(out, &gradebook(report), false))).unwrap()
+    }
+
+    #[test]
+    fn what_needs_attention_is_said_beside_the_score() {
+        let mut other = graded("kim", "a", Verdict::Accepted, Some(100.0));
+        other.path = "class/kim/other.c".into();
+        let results = results(&report(vec![other, wrong("kim", "a", "5")]));
+        let output = results["output"].as_str().unwrap();
+        assert!(output.contains("Needs attention: ") && output.contains("other.c"), "{output}");
     }
 
     #[test]

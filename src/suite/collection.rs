@@ -1,6 +1,6 @@
 //! Tells a folder of suites, such as a contest, from one suite whose cases lie in subfolders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::formats;
 use super::layout;
@@ -40,12 +40,15 @@ pub fn members(tree: &Tree, is_configured: bool) -> Result<Vec<&str>> {
 /// An id for each member: its own name, or its whole path where two have the same name.
 pub fn ids(members: &[&str]) -> Vec<String> {
     let paths = members.iter().map(|name| zip_stem(name).unwrap_or(name));
+    let mut counts = HashMap::<&str, usize>::new();
+    for path in paths.clone() {
+        *counts.entry(split(path).1).or_default() += 1;
+    }
     let id = |path: &str| {
         let own = split(path).1;
-        let is_shared = paths.clone().filter(|other| split(other).1 == own).count() > 1;
-        if is_shared { path.replace('/', "-") } else { own.into() }
+        if counts[own] > 1 { path.replace('/', "-") } else { own.into() }
     };
-    paths.clone().map(id).collect()
+    paths.map(id).collect()
 }
 
 /// Whether the tree is a suite or holds some, unlike a zip of statements.
@@ -76,13 +79,18 @@ fn gather<'a>(
             }
         } else if tops.contains(child) {
             members.push(child);
-        } else if tops.iter().any(|top| is_within(top, child)) {
+        } else if has_top_below(tops, child) {
             gather(tree, child, tops, members)?;
         } else if holds_cases(tree, tree.under(child).iter()) {
             members.push(child);
         }
     }
     Ok(())
+}
+
+fn has_top_below(tops: &BTreeSet<&str>, folder: &str) -> bool {
+    let start = format!("{folder}/");
+    tops.range(start.as_str()..).next().is_some_and(|top| top.starts_with(&start))
 }
 
 /// Whether `folder` is laid out as only a whole problem is, in our way or in COCI's.

@@ -54,6 +54,7 @@ impl<'a> Fingerprint<'a> {
             warnings: _,
             unchecked: _,
             defects: _,
+            doubts: _,
             // Grading runs none of these.
             reference: _,
             validators: _,

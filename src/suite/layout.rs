@@ -265,8 +265,7 @@ fn is_input_extension(extension: &str) -> bool {
 }
 
 fn is_number(name: &str) -> bool {
-    let (_, last) = split(name);
-    !last.is_empty() && last.bytes().all(|byte| byte.is_ascii_digit())
+    crate::text::is_number(split(name).1)
 }
 
 pub fn split_extension(name: &str) -> (&str, &str) {

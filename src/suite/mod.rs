@@ -25,7 +25,7 @@ mod unused;
 
 pub use catalog::Catalog;
 pub use fingerprint::{Fingerprint, checker_settings};
-pub use formats::is_suite_folder;
+pub use formats::{SUITE_FILES, is_suite_folder};
 pub use layout::answer_name;
 pub use location::shown;
 pub use overrides::Overrides;

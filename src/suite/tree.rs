@@ -39,6 +39,20 @@ impl Tree {
         Self { shown: folder.into(), files: Vec::new(), root: Some(folder.into()) }
     }
 
+    /// The files directly in a folder that may hold anything below.
+    pub fn shallow(folder: &Path) -> Self {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let file = |path: PathBuf| {
+            Some(NamedFile { name: path.file_name()?.to_str()?.into(), content: Blob::file(path) })
+        };
+        Self::new(folder.into(), paths.filter(|path| path.is_file()).filter_map(file).collect())
+    }
+
+    /// The folder on disk, unless the files are built in.
+    pub fn folder(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
     pub fn embedded(id: &str, files: EmbeddedFiles) -> Self {
         let file = |&(name, bytes): &(&str, &'static [u8])| NamedFile {
             name: name.into(),

@@ -1,15 +1,19 @@
 //! Warns of files that look as if they should bear on the grade, and do not.
 
+use std::collections::HashMap;
+
 use super::layout::{self, split_extension};
 use super::programs::Programs;
 use super::settings::{Settings, path_of};
 use super::tree::Tree;
+use crate::language::is_among;
 use crate::model::{Blob, Checker, NamedFile, Suite};
 use crate::text;
 use crate::text::path::{is_within, split};
 
-const CHECKER_NAMES: [&str; 6] =
-    ["check", "checker", "correttore", "spj", "scorer", "output_validator"];
+const CHECKER_NAMES: &str =
+    "check checker compare comparator correttore spj scorer output_validator";
+const ARCHIVE_EXTENSIONS: &str = "zip tar tgz gz bz2 xz zst 7z rar";
 const INTERACTOR_NAMES: [&str; 3] = ["interactor", "interacter", "interact"];
 
 /// Of notes, pictures and build products, which are often named after a case or a problem.
@@ -29,7 +33,9 @@ pub fn warn<'a>(
         0 => cause.into(),
         more => format!("{cause} (and {more} more)"),
     };
-    suite.warnings.push(tree.error(first, cause).to_string());
+    let warning = tree.error(first, cause).to_string();
+    suite.warnings.push(warning.clone());
+    suite.doubts.push(warning);
 }
 
 /// Warns of those among `leftovers`, the files in no case, that are named as a case's would be.
@@ -38,10 +44,17 @@ pub fn warn_of_cases<'a>(
     programs: Programs,
     leftovers: impl Iterator<Item = &'a NamedFile>,
 ) {
-    let names = leftovers.map(|file| file.name.as_str()).filter(|name| {
+    let is_data = |name: &&str| !is_aside(name) && programs.languages.for_name(name).is_none();
+    let data: Vec<&str> = leftovers.map(|file| file.name.as_str()).filter(is_data).collect();
+    // Whatever they are called, two files with one number may be an input and its answer.
+    let mut with_number = HashMap::<_, usize>::new();
+    for name in &data {
+        *with_number.entry(numbering(name)).or_default() += 1;
+    }
+    let names = data.into_iter().filter(|name| {
         layout::looks_like_case(name)
-            && !is_aside(name)
-            && programs.languages.for_name(name).is_none()
+            || is_among(split_extension(name).1, ARCHIVE_EXTENSIONS)
+            || (!numbering(name).1.is_empty() && with_number[&numbering(name)] > 1)
     });
     warn(suite, programs.tree, names, "this looks like part of a case, but is not used");
 }
@@ -55,11 +68,14 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
     let checker = keys.checker.iter().map(|table| &table.get_ref().program);
     let named = [&keys.reference, &keys.validator].into_iter().chain(generators).chain(checker);
     let named: Vec<String> = named.flatten().map(path_of).collect();
-    let called = |is_tool: fn(&str) -> bool| {
+    let called = |is_tool: fn(&str) -> bool, testlib_call: &str| {
         let is_unused = |name: &&str| {
             let (stem, extension) = split_extension(split(name).1);
-            is_tool(&stem.to_lowercase())
-                && (extension.is_empty() || programs.languages.for_name(name).is_some())
+            let is_source = programs.languages.for_name(name).is_some();
+            let has_tool_name =
+                is_tool(&stem.to_lowercase()) && (extension.is_empty() || is_source);
+            let calls_testlib = || tree.peek(name).is_some_and(|text| text.contains(testlib_call));
+            (has_tool_name || is_source && calls_testlib())
                 && !named.iter().any(|path| is_within(name, path))
         };
         layout::data_files(tree)
@@ -68,7 +84,10 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
             .collect::<Vec<_>>()
     };
     if let Checker::Compare(_) = suite.checker {
-        let checkers = called(|stem| CHECKER_NAMES.contains(&stem) || stem.ends_with("chk"));
+        let checkers = called(
+            |stem| is_among(stem, CHECKER_NAMES) || stem.ends_with("chk"),
+            "registerTestlibCmd(",
+        );
         let cause =
             "this looks like a checker, but is not used; name it under [checker] in suite.toml";
         warn(suite, tree, checkers, cause);
@@ -85,8 +104,19 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
     if !matches!(&suite.checker, Checker::Program(checker) if checker.interactive) {
         let cause =
             "this looks like an interactor, but is not used; name it under [checker] in suite.toml";
-        warn(suite, tree, called(|stem| INTERACTOR_NAMES.contains(&stem)), cause);
+        warn(
+            suite,
+            tree,
+            called(|stem| INTERACTOR_NAMES.contains(&stem), "registerInteraction("),
+            cause,
+        );
     }
+}
+
+/// A file's folder, and the digits in its name.
+fn numbering(name: &str) -> (&str, String) {
+    let (folder, own) = split(name);
+    (folder, own.chars().filter(char::is_ascii_digit).collect())
 }
 
 fn is_aside(name: &str) -> bool {

@@ -10,3 +10,8 @@ pub use decode::*;
 pub use printable::*;
 pub use spelling::*;
 pub use wording::*;
+
+/// Whether it is digits and nothing else.
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

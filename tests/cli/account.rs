@@ -109,6 +109,8 @@ fn a_zero_for_want_of_a_program_needs_every_file_explained() {
         ("Triple.class", "?"),
         ("triple.exe", "MZ"),
         ("triple.c~", &tripling),
+        ("problem2.exe", "MZ"),
+        ("tempCodeRunnerFile.c", &tripling),
     ] {
         let (total, listed) = grade(TWO, &[("double.c", DOUBLE_C), (name, content)]);
         assert!(
@@ -116,24 +118,81 @@ fn a_zero_for_want_of_a_program_needs_every_file_explained() {
             "{name}: {listed:?}"
         );
     }
-    let furniture =
-        ["README.md", "Makefile", ".DS_Store", "double.o", "double.exe", "pom.xml", "1.in"];
+    let furniture = [
+        "README.md",
+        "Makefile",
+        ".DS_Store",
+        "double.o",
+        "double.exe",
+        "pom.xml",
+        "1.in",
+        "double.c.bak",
+        ".vscode/tasks.json",
+    ];
     let mut files = Vec::from_iter(furniture.map(|name| (name, "?")));
-    files.extend([("double.c", DOUBLE_C), ("empty.txt", "")]);
+    files.extend([("double.c", DOUBLE_C), ("empty.txt", ""), ("input.txt", "2 -3\n")]);
     assert_eq!(grade(TWO, &files), (50.into(), vec![]));
-    for name in ["README.md", "double.o", "venv/double.py"] {
+    for name in ["README.md", "double.o", "venv/double.py", ".work/double.py"] {
         assert!(grade(ONE, &[(name, DOUBLE)]).0.is_null(), "{name}");
     }
+    assert!(grade(TWO, &[("double.c", DOUBLE_C), (".hw/triple.c", &tripling)]).0.is_null());
     assert_eq!(grade(ONE, &[(".DS_Store", "?")]), (0.into(), vec![]));
 }
 
 #[test]
-fn a_report_beside_a_program_is_listed_only_if_the_program_is_a_template() {
+fn a_report_beside_a_program_is_listed_only_if_the_program_earns_nothing() {
     let pictures = [("report.pdf", "%PDF"), ("a.png", "?"), ("b.png", "?")];
     let with = |source: &str| grade(ONE, &[&pictures[..], &[("double.c", source)]].concat());
-    assert_eq!(with(&DOUBLE_C.replace("2 *", "3 *")), (0.into(), vec![]));
-    let (_, listed) = with("int main(void) {}");
-    assert!(listed.len() == 1 && listed[0].contains("2 more files"), "{listed:?}");
+    assert_eq!(with(DOUBLE_C), (100.into(), vec![]));
+    for starter in ["int main(void) {}", &DOUBLE_C.replace("2 *", "0 *")] {
+        let (_, listed) = with(starter);
+        assert!(listed.len() == 1 && listed[0].contains("2 more files"), "{listed:?}");
+    }
+}
+
+#[test]
+fn a_spare_program_may_be_the_one_that_another_suite_lacks() {
+    let tripling = DOUBLE_C.replace("2 *", "3 *");
+    for (name, content) in
+        [("double/q2.c", &*tripling), ("double/q2.ipynb", "{}"), ("doubleAgain.ts", "?")]
+    {
+        let (total, listed) = grade(TWO, &[("double/double.c", DOUBLE_C), (name, content)]);
+        assert!(
+            total.is_null() && listed[0].contains("no program for `triple`"),
+            "{name}: {listed:?}"
+        );
+    }
+    let revised = [("double.c", DOUBLE_C), ("double_old.c", &*tripling)];
+    assert_eq!(grade(TWO, &revised), (50.into(), vec![]));
+}
+
+#[test]
+fn a_program_for_another_toolchain_is_listed() {
+    if !has_tool("python3") {
+        return;
+    }
+    for (name, source, cause) in [
+        ("double.py", "print 2 * input()", "Python 2"),
+        ("double.py", &format!("import absent_library\n{DOUBLE}"), "not installed"),
+        ("double.c", "#include <iostream>\nint main() { std::cin.get(); }", "cpp source"),
+    ] {
+        let (_, listed) = grade(ONE, &[(name, source)]);
+        assert!(listed.len() == 1 && listed[0].contains(cause), "{listed:?}");
+    }
+}
+
+#[test]
+fn a_backup_beside_a_template_may_be_the_work() {
+    let (_, listed) = grade(ONE, &[("double.c", "int main(void) {}"), ("double.c.bak", DOUBLE_C)]);
+    assert!(listed.len() == 1 && listed[0].contains("double.c.bak"), "{listed:?}");
+}
+
+#[test]
+fn a_program_named_for_a_suite_without_a_weight_may_be_the_missing_one() {
+    let (total, listed) = grade(ONE, &[("triple.c", DOUBLE_C)]);
+    assert!(total.is_null() && listed.len() == 1 && listed[0].contains("no weight"), "{listed:?}");
+    let both = [("triple.c", DOUBLE_C), ("double.c", DOUBLE_C)];
+    assert_eq!(grade(ONE, &both), (100.into(), vec![]));
 }
 
 #[test]

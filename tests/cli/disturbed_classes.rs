@@ -34,6 +34,10 @@ enum Disturbance {
     UnrelatedName,
     Notebook,
     Pdf,
+    OnlineText,
+    HiddenFolder,
+    /// Only an editor's backup has the work, beside the starter code.
+    Backup,
     Nested,
     OldCopy,
     /// A copy that scores differently, with nothing to say which is meant.
@@ -44,6 +48,8 @@ enum Disturbance {
     GeneratedDocs,
     /// The download calls them by a longer name than the roster does.
     SimilarName,
+    /// The roster has them under another id than the download does.
+    OtherId,
     /// They hand in for the next student too.
     Team,
 }
@@ -73,6 +79,13 @@ fn files_of(student: &Student, suite_count: usize) -> Files {
             Disturbance::UnrelatedName => vec![(format!("{}.py", ["first", "second"][index]), own)],
             Disturbance::Notebook => vec![(format!("{suite}.ipynb"), "{}".into())],
             Disturbance::Pdf => vec![(format!("page{index}.pdf"), "%PDF".into())],
+            Disturbance::OnlineText => {
+                vec![(format!("onlinetext{index}.html"), format!("<pre>{own}</pre>"))]
+            }
+            Disturbance::HiddenFolder => vec![(format!(".work/{suite}.py"), own)],
+            Disturbance::Backup => {
+                vec![(plain.0, "print('TODO')".into()), (format!("{suite}.py.bak"), own)]
+            }
             Disturbance::Nested => vec![(format!("work/src/{suite}.py"), own)],
             Disturbance::OldCopy => vec![plain, (format!("{suite}_old.py"), other)],
             Disturbance::Doubled => {
@@ -92,7 +105,10 @@ fn files_of(student: &Student, suite_count: usize) -> Files {
                 (format!("doc{index}/index.html"), "<html>".into()),
                 (format!("doc{index}/search.js"), "window.search = [];".into()),
             ],
-            Disturbance::None | Disturbance::SimilarName | Disturbance::Team => vec![plain],
+            Disturbance::None
+            | Disturbance::SimilarName
+            | Disturbance::OtherId
+            | Disturbance::Team => vec![plain],
         });
     }
     if files.len() == 1 {
@@ -132,16 +148,35 @@ fn as_downloaded(site: Site, number: usize, name: &str, mut files: Files) -> Fil
     renamed.collect()
 }
 
+fn roster_header(site: Site, has_own_sheet: bool) -> &'static str {
+    match (site, has_own_sheet) {
+        (Site::Moodle, true) => {
+            "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (grade)\n"
+        }
+        (Site::Canvas, true) => "Student,ID,Section,Team,HW (8)\nPoints Possible,,,,MAX\n",
+        _ => "Name,Username,Email,Team\n",
+    }
+}
+
+fn roster_row(site: Site, has_own_sheet: bool, name: &str, id: usize, team: &str) -> String {
+    match (site, has_own_sheet) {
+        (Site::Moodle, true) => format!("Participant {id},{name},,{team},,MAX,-\n"),
+        (Site::Canvas, true) => format!("{name},{id},A,{team},\n"),
+        _ => format!("{name},u{id},u{id}@example.edu,{team}\n"),
+    }
+}
+
 /// Writes the download and the roster, and gives each student's true total and whether anything
 /// about them was disturbed.
 fn write_class(
     project: &Project,
     site: Site,
+    has_own_sheet: bool,
     class: &[Student],
     suite_count: usize,
 ) -> Vec<(u32, bool)> {
     let (mut download, mut metadata) = (Files::new(), String::from("---\n"));
-    let mut roster = String::from("Name,Username,Email,Team\n");
+    let mut roster = String::from(roster_header(site, has_own_sheet));
     let mut truth: Vec<(u32, bool)> = Vec::new();
     let mut leader = None::<usize>;
     for (number, (student, name)) in class.iter().zip(NAMES).enumerate() {
@@ -149,7 +184,8 @@ fn write_class(
         let own_leader = leader.take();
         let leads = student.disturbance == Disturbance::Team && own_leader.is_none();
         let team = own_leader.or(leads.then_some(number)).map(|number| format!("Crew {number}"));
-        roster += &format!("{name},u{id},u{id}@example.edu,{}\n", team.unwrap_or_default());
+        let listed_id = if student.disturbance == Disturbance::OtherId { id + 100 } else { id };
+        roster += &roster_row(site, has_own_sheet, name, listed_id, &team.unwrap_or_default());
         if let Some(leader) = own_leader {
             truth.push((truth[leader].0, true));
             continue;
@@ -171,6 +207,7 @@ fn write_class(
     if site == Site::Gradescope {
         download.push(("submission_metadata.yml".into(), metadata.into()));
     }
+    let roster = roster.replace("MAX", &(50 * suite_count).to_string());
     project.write("class.zip", zipped(&download)).write("roster.csv", roster);
     let weights: Vec<_> =
         SUITES[..suite_count].iter().map(|(suite, _)| format!("{suite} = 50")).collect();
@@ -186,6 +223,9 @@ fn any_student() -> impl Strategy<Value = Student> {
         UnrelatedName,
         Notebook,
         Pdf,
+        OnlineText,
+        HiddenFolder,
+        Backup,
         Nested,
         OldCopy,
         Doubled,
@@ -194,6 +234,7 @@ fn any_student() -> impl Strategy<Value = Student> {
         StarterCode,
         GeneratedDocs,
         SimilarName,
+        OtherId,
         Team,
     ];
     let passed = || proptest::option::weighted(0.85, 0..=2u32);
@@ -220,30 +261,35 @@ fn every_grade_is_true_or_listed_and_no_undisturbed_student_is_listed() {
     let sites =
         select(&[Folders, Moodle, Canvas, Blackboard, Brightspace, Gradescope, Autolab][..]);
     let config = ProptestConfig {
-        cases: 70,
+        cases: 100,
         rng_seed: RngSeed::Fixed(12786),
         failure_persistence: None,
         max_shrink_iters: 60,
         ..ProptestConfig::default()
     };
-    let classes = (sites, vec(any_student(), NAMES.len()), 1..=2usize);
-    let checked = TestRunner::new(config).run(&classes, |(site, mut class, suite_count)| {
-        // With nothing to grade there is no report.
-        class[0] = Student { passed: [Some(2); 2], disturbance: Disturbance::None };
-        let truth = write_class(&project, site, &class, suite_count);
-        let report = project.report(&["class.zip", "--roster", "roster.csv"]);
-        let attention = report["attention"].as_array().unwrap();
-        let has_stranger = report["grades"].as_array().unwrap().len() > NAMES.len();
-        for (number, (name, (total, is_disturbed))) in NAMES.iter().zip(truth).enumerate() {
-            let grade: &Value = &report["grades"][number];
-            let is_listed = attention.iter().any(|entry| entry["student"] == *name);
-            // Work that matches nobody may be that of anyone who seems absent.
-            let may_be_stranger = has_stranger && files_of(&class[number], suite_count).is_empty();
-            prop_assert_eq!(&grade["name"], name);
-            prop_assert!(is_listed || grade["total"] == total, "{name}: {grade}, not {total}");
-            prop_assert!(!is_listed || is_disturbed || may_be_stranger, "{name} in {attention:#?}");
-        }
-        Ok(())
-    });
+    let classes = (sites, any::<bool>(), vec(any_student(), NAMES.len()), 1..=2usize);
+    let checked =
+        TestRunner::new(config).run(&classes, |(site, has_own_sheet, mut class, suite_count)| {
+            // With nothing to grade there is no report.
+            class[0] = Student { passed: [Some(2); 2], disturbance: Disturbance::None };
+            let truth = write_class(&project, site, has_own_sheet, &class, suite_count);
+            let report = project.report(&["class.zip", "--roster", "roster.csv"]);
+            let attention = report["attention"].as_array().unwrap();
+            let has_stranger = report["grades"].as_array().unwrap().len() > NAMES.len();
+            for (number, (name, (total, is_disturbed))) in NAMES.iter().zip(truth).enumerate() {
+                let grade: &Value = &report["grades"][number];
+                let is_listed = attention.iter().any(|entry| entry["student"] == *name);
+                // Work that matches nobody may be that of anyone who seems absent.
+                let is_absent = files_of(&class[number], suite_count).is_empty();
+                let may_be_stranger = has_stranger && is_absent;
+                prop_assert_eq!(&grade["name"], name);
+                prop_assert!(is_listed || grade["total"] == total, "{name}: {grade}, not {total}");
+                prop_assert!(
+                    !is_listed || is_disturbed || may_be_stranger,
+                    "{name} in {attention:#?}"
+                );
+            }
+            Ok(())
+        });
     checked.unwrap();
 }

@@ -101,7 +101,6 @@ fn files_that_only_share_a_manifests_name_change_nothing() {
     ] {
         project.write(format!("suites/double/{file}"), content);
     }
-    write_zip(&project, "suites/double/backup.zip", &[("1.in", "1"), ("1.ans", "2")]);
     let outcome = run(&project).exits(0);
     assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
 }

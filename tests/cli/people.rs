@@ -157,6 +157,86 @@ fn the_students_of_a_download_that_is_cut_short_are_empty() {
 }
 
 #[test]
+fn a_stray_may_be_the_program_that_a_student_lacks() {
+    let project = class(&[("Ann", RIGHT), ("Bo", RIGHT), ("Cy", RIGHT)], "Ann\nBo\nCy\n");
+    project.doubling_suite("other", 2).write("class/Ann/other.sh", RIGHT);
+    project.write("grader.toml", "[assignment]\nweights = { double = 50, other = 50 }");
+    let with = |stray: &str, args: &[&str]| {
+        project.write(stray, RIGHT);
+        let found = grades(&project.report(&[&["class"], args].concat()));
+        std::fs::remove_file(project.path(stray)).unwrap();
+        found
+    };
+    assert!(
+        with("class/x_other.sh", &[]).starts_with("Ann 100, Bo -!, class/x_other.sh 50, Cy -!")
+    );
+    assert!(with("x.zip", &["x.zip"]).starts_with("Ann 100, Bo -!, Cy -!"));
+    let roster = ["--roster", "roster"];
+    assert_eq!(with("class/xx/other.sh", &roster), "Ann 100, Bo -!, Cy -!, xx 50!");
+    assert_eq!(with("class/xx/double.sh", &roster), "Ann 100, Bo 50, Cy 50, xx 50!");
+}
+
+#[test]
+fn a_document_beside_the_folders_empties_the_zero_of_whom_it_names() {
+    let project = class(&[("Ann", RIGHT), ("Bo", RIGHT)], "Ann\nBo\nCy\nDi\n");
+    project.write("class/cy.pdf", "%PDF").write("class/handout.pdf", "%PDF");
+    assert_eq!(graded(&project), "Ann 100, Bo 100, Cy -!, Di 0");
+}
+
+#[test]
+fn a_text_or_a_later_document_on_blackboard_is_no_plain_zero() {
+    let attempt = |user: &str, day: u8| format!("HW_{user}_attempt_2026-03-0{day}-09-15-00");
+    let (ann, bo) = (attempt("ann", 2) + "_", attempt("bo", 2) + "_");
+    let project = class(&[(&ann, HALF), (&bo, HALF)], "ann\nbo\ncy\n");
+    project.write(format!("class/{}_final.docx", attempt("ann", 3)), "PK");
+    project.write(format!("class/{}_draft.docx", attempt("bo", 1)), "PK");
+    project.write(format!("class/{}.txt", attempt("cy", 2)), format!("Name: (cy)\n\n{RIGHT}"));
+    assert_eq!(graded(&project), "ann 50!, bo 50, cy -!");
+    project.write(format!("class/{}_other.sh", attempt("bo", 4)), "#!/bin/sh\nread n\n");
+    assert_eq!(graded(&project), "ann 50!, bo 0!, cy -!");
+}
+
+#[test]
+fn an_id_counts_only_as_far_as_the_roster_has_such_ids() {
+    let attempt = |user: &str| format!("HW_{user}_attempt_2026-03-02-09-15-00");
+    let blackboard = |roster: &str| {
+        let project = class(&[], roster);
+        for (name, user) in [("Ann Lee", "alee2"), ("Bo Kim", "bkim")] {
+            project.write(format!("class/{}_double.sh", attempt(user)), RIGHT);
+            project.write(format!("class/{}.txt", attempt(user)), format!("Name: {name} ({user})"));
+        }
+        graded(&project)
+    };
+    assert_eq!(
+        blackboard("Name,Username\nAnn Lee,alee1\nBo Kim,bkim"),
+        "Ann Lee -!, Bo Kim 100, Ann Lee 100!"
+    );
+    assert_eq!(blackboard("Name,GitHub\nAnn Lee,annie\nBo Kim,bobo"), "Ann Lee 100, Bo Kim 100");
+
+    let folders = ["Ann Lee_7", "Bo Kim_8"].map(|name| format!("{name}_assignsubmission_file"));
+    let moodle = |bo: u8| {
+        let roster = format!("Name,ID\nAnn Lee,7\nAnn Lee,9\nBo Kim,{bo}");
+        graded(&class(&[(&folders[0], RIGHT), (&folders[1], RIGHT)], roster))
+    };
+    assert_eq!(moodle(3), "Ann Lee -!, Ann Lee -!, Bo Kim 100, Ann Lee 100!");
+    assert_eq!(moodle(8), "Ann Lee 100, Ann Lee 0, Bo Kim 100");
+}
+
+#[test]
+fn no_part_of_a_folders_name_is_dropped_to_make_it_fit() {
+    let roster = "Name,Email\nAnn Li,a.li@x.edu\nBo Kim,b.kim@x.edu";
+    let project = class(&[("ali", RIGHT), ("b_kim", HALF)], roster);
+    assert_eq!(graded(&project), "Ann Li -!, Bo Kim 50, ali 100!");
+
+    let project = class(&[("Ann Li_bo12", RIGHT), ("Cy", HALF)], "Ann Li\nBo Kim\nCy");
+    assert_eq!(graded(&project), "Ann Li -!, Bo Kim -!, Cy 50, Ann Li_bo12 100!");
+
+    let folders = [("Maria-Jose-Lopez", RIGHT), ("Maria-Jose-Diaz", HALF)];
+    let project = class(&folders, "Maria Jose Lopez\nMaria Jose Diaz\nLopez");
+    assert_eq!(graded(&project), "Maria Jose Lopez 100, Maria Jose Diaz 50, Lopez 0");
+}
+
+#[test]
 fn a_repository_has_no_entry_for_a_program_that_matches_no_suite() {
     let project = Project::new();
     project.doubling_suite("double", 2).doubling_suite("other", 2);
@@ -229,7 +309,7 @@ fn a_canvas_group_gives_every_member_the_grade_or_leaves_them_empty() {
     let download = [("teama_11_901_", RIGHT), ("itocy_13_902_", HALF)];
     let export = "Student,ID,Section,Week 3 (8)\nPoints Possible,,,100
 \"Lee, Ann\",11,A,\n\"Kim, Bo\",12,A,\n\"Ito, Cy\",13,A,\n";
-    assert_eq!(graded(&class(&download, export)), "Lee, Ann 100, Kim, Bo -!, Ito, Cy 50");
+    assert_eq!(graded(&class(&download, export)), "Lee, Ann 100!, Kim, Bo -!, Ito, Cy 50");
     let list = "Name,Team\nAnn Lee,Team A\nBo Kim,Team A\nCy Ito,\nDi Fox,\n";
     assert_eq!(graded(&class(&download, list)), "Ann Lee 100, Bo Kim 100, Cy Ito 50, Di Fox 0");
 }
@@ -261,6 +341,81 @@ fn a_group_that_is_a_lab_section_shares_no_grade() {
     let roster = "Name,Group\nAnn,A\nBo,A\nCy,B\nDi,B\nEd,C\nFi,C\n";
     let folders = [("Ann", RIGHT), ("Bo", HALF), ("Cy", RIGHT), ("Di", HALF), ("Ed", RIGHT)];
     assert_eq!(graded(&class(&folders, roster)), "Ann 100, Bo 50, Cy 100, Di 50, Ed 100, Fi -!");
+    let as_many = graded(&class(&folders[2..], roster));
+    assert_eq!(as_many, "Ann 0, Bo 0, Cy 100, Di 50, Ed 100, Fi -!");
+    assert_eq!(
+        graded(&class(&[folders[0], folders[2]], roster)),
+        "Ann 100, Bo -!, Cy 100, Di -!, Ed 0, Fi 0"
+    );
+    let teams = roster.replace("Group", "Team");
+    assert_eq!(graded(&class(&folders[2..], teams)), as_many);
+}
+
+#[test]
+fn people_who_share_a_mark_for_no_team_share_no_grade() {
+    for (mark, bo) in [("solo", "0"), ("No group", "0"), ("0", "-!")] {
+        let project = class(
+            &[("Ann", RIGHT), ("Cy", HALF)],
+            format!("Name,Team\nAnn,{mark}\nBo,{mark}\nCy,"),
+        );
+        assert_eq!(graded(&project), format!("Ann 100, Bo {bo}, Cy 50"));
+    }
+}
+
+#[test]
+fn whoever_the_worksheet_says_handed_in_gets_no_zero_for_absence() {
+    let rows = "Participant 1,Ann,Submitted for grading,,100,-\nParticipant 2,Bo,Submitted for grading,,100,-
+Participant 3,Cy,No submission,,100,-\n";
+    let project = class(&[("Ann_1_assignsubmission_file", RIGHT)], format!("{WORKSHEET}{rows}"));
+    assert_eq!(graded(&project), "Ann 100, Bo -!, Cy 0");
+}
+
+#[test]
+fn the_roster_restores_what_every_blackboard_user_name_begins_with() {
+    let [ann, bo] = ["s_ann", "s_bo"].map(|user| format!("HW_{user}_attempt_2026-03-02-09-15-00_"));
+    let project = class(&[(&ann, RIGHT), (&bo, HALF)], "Name,Username\nAnn Lee,s_ann\nBo Kim,s_bo");
+    assert_eq!(graded(&project), "Ann Lee 100, Bo Kim 50");
+}
+
+#[test]
+fn a_section_is_no_student() {
+    let folders = ["Section A/Ann", "Section A/Bo", "Section B/Cy", "Section B/Di"];
+    let project = class(&folders.map(|folder| (folder, RIGHT)), "");
+    assert_eq!(grades(&project.report(&["class"])), "Ann 100, Bo 100, Cy 100, Di 100");
+}
+
+#[test]
+fn what_a_suite_leaves_unused_needs_attention_in_a_class() {
+    let files = [
+        &["tests.zip"][..],
+        &["I.2", "O.2"],
+        &["q4.txt", "a4.txt"],
+        &["compare.py"],
+        &["wcmp.cpp"],
+        &["problem.yml"],
+    ];
+    for names in files {
+        let project = class(&[("Ann", RIGHT), ("Bo", RIGHT)], "");
+        for name in names {
+            let text = if name.ends_with(".cpp") { "registerTestlibCmd(argc, argv);" } else { "1" };
+            project.write(format!("suites/double/{name}"), text);
+        }
+        let report = project.grader(&["run", "class", "--json", "-"]).exits(1).json();
+        let entry = &report["attention"][0];
+        let is_named = |name: &&str| entry["reason"].as_str().unwrap().contains(name);
+        assert!(entry["suite"] == "double" && names.iter().any(is_named), "{entry}");
+    }
+}
+
+#[test]
+fn a_problems_folder_of_cases_is_not_taken_for_all_of_it() {
+    let project = class(&[("Ann", RIGHT)], "");
+    project.write("task/problem.yaml", "name: task");
+    project.write("task/data/secret/1.in", "1").write("task/data/secret/1.ans", "2");
+    for part in ["task/data", "task/data/secret"] {
+        let outcome = project.grader(&["run", "class/Ann/double.sh", "--suite", part]);
+        assert!(outcome.stderr.contains("lie inside an ICPC package"), "{outcome:?}");
+    }
 }
 
 #[test]

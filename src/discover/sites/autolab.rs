@@ -1,7 +1,8 @@
 //! Autolab: `{email}_{version}_{file}`.
 
-use super::upload::{Upload, is_number, student};
+use super::upload::{Upload, student};
 use crate::model::Site;
+use crate::text::is_number;
 
 pub fn read(name: &str) -> Option<Upload> {
     // A domain holds no `_`, though what comes before the `@` may.

@@ -1,7 +1,7 @@
 //! Blackboard: `{assignment}_{user}_attempt_{time}_{file}`, and a receipt `..._{time}.txt` for each
 //! attempt. The word `attempt` is in the instructor's language.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::upload::{Upload, shared_prefix, student};
 use crate::discover::tree::Folder;
@@ -54,7 +54,12 @@ pub fn read(folder: &Folder, names: &[&str]) -> Vec<Option<Upload>> {
     if assignments.is_empty() {
         assignments.insert(shared_prefix(&heads, '_'));
     }
+    let with_files = parsed.iter().flatten().filter(|name| name.original().is_some());
+    let with_files: HashSet<_> = with_files.map(|name| (name.head, name.stamp)).collect();
     let upload = |name: &AttemptName| {
+        // An attempt that was typed into the site is in its receipt and nowhere else.
+        let is_mere_receipt =
+            name.original().is_none() && with_files.contains(&(name.head, name.stamp));
         let receipt = receipts.get(name.head);
         let assignment = assignments.iter().rfind(|a| !a.is_empty() && name.head.starts_with(**a));
         let user = match (receipt, assignment) {
@@ -68,7 +73,7 @@ pub fn read(folder: &Folder, names: &[&str]) -> Vec<Option<Upload>> {
             attempt: name.stamp.into(),
             stamp: Some(name.stamp.into()),
             assignment: name.head[..name.head.len() - user.len()].into(),
-            generated: name.original().is_none().then_some("Blackboard's receipt"),
+            generated: is_mere_receipt.then_some("Blackboard's receipt"),
             ..Upload::new(student, name.original().unwrap_or_default())
         }
     };

@@ -2,10 +2,11 @@
 //! with ` - {file}` added to that.
 
 use super::stamp;
-use super::upload::{Upload, is_number, student};
+use super::upload::{Upload, student};
 use crate::discover::words::words;
 use crate::language::stem;
 use crate::model::Site;
+use crate::text::is_number;
 
 pub const INDEX: &str = "index.html";
 

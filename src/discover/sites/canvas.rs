@@ -5,12 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::upload::{DownloadEntry, Upload, is_number, student};
+use super::upload::{DownloadEntry, Upload, student};
 use crate::discover::matching::Matcher;
 use crate::discover::tree::Content;
 use crate::discover::words::is_category;
 use crate::language::stem;
 use crate::model::{Site, Student};
+use crate::text::is_number;
 
 /// Groups are numbered below this, and attachments above it.
 const SMALL: u64 = 100;

@@ -6,14 +6,15 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 use super::stamp;
-use super::upload::{DownloadEntry, Upload, is_number, student};
+use super::upload::{DownloadEntry, Upload, student};
 use crate::discover::tree::{Content, Folder, composed};
 use crate::model::{ByteSize, Site, Student};
-use crate::text;
+use crate::text::{self, is_number};
 
 pub const METADATA: &str = "submission_metadata.yml";
 /// The file holds the autograder's output for every attempt.
 const MAX_METADATA: ByteSize = ByteSize::mib(512);
+const NO_ENTRY: &str = "has no entry for it";
 const MAX_DEPTH: usize = 64;
 
 pub fn is_submission(name: &str) -> bool {
@@ -27,7 +28,10 @@ pub fn is_export(folder: &Folder) -> bool {
 /// What each of `names` is, and the submissions that the metadata lists but the folder lacks.
 pub fn read(folder: &Folder, names: &[&str]) -> (Vec<DownloadEntry>, Vec<(String, Student)>) {
     let (mut uploads, fault) = match metadata_in(folder) {
-        Ok(text) => (uploads_in(&text), "has no entry for it".into()),
+        Ok(text) if !text.contains('\n') => {
+            (uploads_in(&text.replace('\r', "\n")), NO_ENTRY.into())
+        }
+        Ok(text) => (uploads_in(&text), NO_ENTRY.into()),
         Err(cause) => (BTreeMap::new(), format!("is unusable ({cause})")),
     };
     let refusal = |fault: &str| {

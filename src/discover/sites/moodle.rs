@@ -1,8 +1,9 @@
 //! Moodle: `{name}_{participant id}_assignsubmission_{plugin}`, as a folder or before a file's name.
 
-use super::upload::{Upload, is_number, student};
+use super::upload::{Upload, student};
 use crate::language::stem;
 use crate::model::Site;
+use crate::text::is_number;
 
 pub fn read(name: &str) -> Option<Upload> {
     let (head, tail) = name.split_once("_assignsubmission_")?;

@@ -55,10 +55,6 @@ pub fn student(name: &str, id: Option<&str>, site: Site) -> Student {
     Student { name: name.trim().into(), id: id.map(String::from), site, teammates: Vec::new() }
 }
 
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// The longest text that several names begin with, up to and including a `separator`.
 pub fn shared_prefix<'a>(names: &[&'a str], separator: char) -> &'a str {
     let Some(first) = names.first().filter(|first| names.iter().any(|name| name != *first)) else {

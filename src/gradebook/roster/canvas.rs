@@ -39,8 +39,7 @@ fn is_points_possible(row: &SheetRow) -> bool {
 /// The assignment's title: `Homework 1` in `Homework 1 (4711)`.
 fn title_of(heading: &str) -> Option<&str> {
     let (title, id) = heading.trim().strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
-    let is_number = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { Some(title.trim()) } else { None }
+    if crate::text::is_number(id) { Some(title.trim()) } else { None }
 }
 
 fn content(
@@ -80,6 +79,7 @@ fn content(
         ids: id_columns.iter().flatten().map(|&column| row.get(column).to_owned()).collect(),
         is_named: true,
         team: team_index::in_row(row, team),
+        is_in_mere_group: team_index::has_mere_groups(header),
         line: row.line,
         ..Person::default()
     });

@@ -11,6 +11,10 @@ pub struct Person {
     /// The site's own id first, then student numbers, user names and addresses.
     pub ids: Vec<String>,
     pub team: Option<String>,
+    /// Whether `team` is under a heading that may as well mean a lab section.
+    pub is_in_mere_group: bool,
+    /// Whether the site's sheet says so.
+    pub has_handed_in: bool,
     /// The cells of which one may be a team, in a sheet whose headings are in another language.
     pub possible_teams: Vec<String>,
     pub line: usize,

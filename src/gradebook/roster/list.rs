@@ -38,6 +38,7 @@ struct PersonColumns {
     name: Vec<usize>,
     ids: Vec<usize>,
     team: Option<usize>,
+    has_mere_groups: bool,
 }
 
 impl PersonColumns {
@@ -50,7 +51,12 @@ impl PersonColumns {
         if name.is_empty() && ids.is_empty() {
             return None;
         }
-        Some(Self { name, ids, team: team_index::column(header) })
+        Some(Self {
+            name,
+            ids,
+            team: team_index::column(header),
+            has_mere_groups: team_index::has_mere_groups(header),
+        })
     }
 
     fn person(&self, row: &SheetRow) -> Option<Person> {
@@ -60,7 +66,15 @@ impl PersonColumns {
         let is_named = !name.is_empty();
         let name = [&name].into_iter().chain(&ids).find(|cell| !cell.is_empty())?.clone();
         let team = team_index::in_row(row, self.team);
-        Some(Person { name, is_named, ids, team, line: row.line, ..Person::default() })
+        Some(Person {
+            name,
+            is_named,
+            ids,
+            team,
+            is_in_mere_group: self.has_mere_groups,
+            line: row.line,
+            ..Person::default()
+        })
     }
 }
 

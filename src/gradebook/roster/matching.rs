@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::contents::Person;
 use super::names::{are_compatible, plain_words, user_part, words};
 use super::people_index::PeopleIndex;
 use super::sheet::key;
 use crate::model::{Site, Student};
+use crate::text::file_name;
 
 /// A word in more names than this points at nobody in particular.
 const MAX_NAMES_WITH_WORD: usize = 50;
@@ -68,6 +70,8 @@ pub fn identify(index: &PeopleIndex, student: &Student) -> Identity {
 
 /// Identifies a file that discovery gave no owner, by the nearest part of its path that fits.
 pub fn identify_path(index: &PeopleIndex, path: &str, suite: &str) -> Identity {
+    let path =
+        path.strip_suffix(".txt").filter(|rest| file_name(rest).contains('.')).unwrap_or(path);
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
     let suite = key(suite);
     let identities = stem.rsplit('/').map(|part| {
@@ -99,6 +103,9 @@ fn in_own_sheet(index: &PeopleIndex, name: &str, id: &str, site: Site) -> Identi
         Some(person) if site == Site::Moodle && fits_participant(index, name, id, person) => {
             Identity::Person(MatchStrength::Id, person)
         }
+        Some(person) if site == Site::Canvas && is_ascii_part(name, &index.people[person]) => {
+            Identity::Person(MatchStrength::Id, person)
+        }
         Some(person) if site == Site::Canvas => Identity::TeamOf(person),
         Some(person) => Identity::Unknown(MatchFailure::IdOfAnother, vec![person]),
         None => match loosely(index, name) {
@@ -108,6 +115,12 @@ fn in_own_sheet(index: &PeopleIndex, name: &str, id: &str, site: Site) -> Identi
             identity => identity,
         },
     }
+}
+
+/// Whether `name` is what is left of the person's once all but ASCII is dropped from a file's name.
+fn is_ascii_part(name: &str, person: &Person) -> bool {
+    let left: String = key(&person.name).chars().filter(char::is_ascii).collect();
+    left == key(name) || (left.is_empty() && person.ids.first().is_some_and(|id| id == name))
 }
 
 /// Whether Moodle could call `person` by `name`: with their group before it, or anonymously.
@@ -121,10 +134,12 @@ fn fits_participant(index: &PeopleIndex, name: &str, id: &str, person: usize) ->
         || person.is_named && are_compatible(name, &person.name)
 }
 
-/// The id is the site's own, so it only tells namesakes apart.
+/// The id is the site's own, so it only tells namesakes apart, and only if the roster has such ids.
 fn by_name_first(index: &PeopleIndex, name: &str, id: &str) -> Identity {
     let named = index.named(name);
-    if let [person] = both(index.with_id(id), named)[..] {
+    if let [person] = both(index.with_id(id), named)[..]
+        && index.has_download_ids
+    {
         return Identity::Person(MatchStrength::Id, person);
     }
     if !named.is_empty() {
@@ -154,10 +169,15 @@ fn by_id_and_name(index: &PeopleIndex, name: &str, id: &str) -> Identity {
             _ => named.binary_search(&person).is_ok(),
         }
     };
+    let has_another_id = |&person: &usize| {
+        let is_alike = |own: &String| !own.is_empty() && own.contains('@') == id.contains('@');
+        index.has_download_ids && index.people[person].ids.iter().any(is_alike)
+    };
     let agreeing: Vec<usize> = holders.iter().copied().filter(fits).collect();
     match (holders, named) {
         _ if !agreeing.is_empty() => only(MatchStrength::Id, &agreeing),
         ([], []) => loosely(index, name),
+        ([], _) if named.iter().any(has_another_id) => disagreement(&[], named),
         ([], _) => only(MatchStrength::Name, named),
         (_, []) => Identity::Unknown(MatchFailure::IdOfAnother, holders.into()),
         _ => disagreement(holders, named),
@@ -194,9 +214,9 @@ fn among_labels(index: &PeopleIndex, folder: &str) -> Option<Identity> {
     let is_id = |word: &String| has_digit(word) && !index.with_id_word(word).is_empty();
     let (ids, mut rest): (Vec<String>, Vec<String>) = words(folder).into_iter().partition(is_id);
     // A team's own name may look like a label, as in `hw1-team2`.
-    let after_label = rest.split_first().filter(|(first, _)| is_label(first));
+    let after_label = rest.split_first().filter(|(first, _)| is_label(index, first));
     let team = after_label.and_then(|(_, name)| index.teams.find(&name.join(" ")));
-    rest.retain(|word| !is_label(word));
+    rest.retain(|word| !is_label(index, word));
     let rest = rest.join(" ");
     let identity = match &ids[..] {
         [] if !index.named(&rest).is_empty() => only(MatchStrength::Name, index.named(&rest)),
@@ -218,7 +238,10 @@ fn among_labels(index: &PeopleIndex, folder: &str) -> Option<Identity> {
 fn loosely(index: &PeopleIndex, name: &str) -> Identity {
     let words = plain_words(name);
     let with_word = |word: &String| {
-        let people = index.with_name_word(word);
+        let people = match index.with_name_word(word) {
+            [] => index.with_name_word(word.trim_end_matches(|c: char| c.is_ascii_digit())),
+            people => people,
+        };
         if people.len() > MAX_NAMES_WITH_WORD { &[] } else { people }
     };
     let mut shared = HashMap::<usize, Vec<&String>>::new();
@@ -246,9 +269,11 @@ fn loosely(index: &PeopleIndex, name: &str) -> Identity {
 }
 
 /// Whether a word is like `hw1` or `cs101`, which is no part of anyone's name.
-fn is_label(word: &str) -> bool {
+fn is_label(index: &PeopleIndex, word: &str) -> bool {
     let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    (1..=3).contains(&(word.len() - letters.len())) && letters.chars().count() >= 2
+    (1..=3).contains(&(word.len() - letters.len()))
+        && letters.chars().count() >= 2
+        && index.with_name_word(letters).is_empty()
 }
 
 fn only(strength: MatchStrength, people: &[usize]) -> Identity {

@@ -94,7 +94,7 @@ fn content(
     let name_by_shape = if !is_english && grade > 2 { Some(1) } else { None };
     let name = header.find(&["fullname"]).or(name_by_shape);
     let numbers = [header.find(&["idnumber"]), header.find(&["username"])];
-    let team = team_index::column(header);
+    let (team, status) = (team_index::column(header), header.find(&["status"]));
     // The group comes after the status, and is last before the grade but for a marker.
     let before_grade = grade.saturating_sub(2).max(2)..grade;
     let team_by_shape = if team.is_none() && !is_english { before_grade } else { 0..0 };
@@ -115,6 +115,9 @@ fn content(
             is_named: name.is_some(),
             ids,
             team: team_index::in_row(row, team),
+            is_in_mere_group: team_index::has_mere_groups(header),
+            has_handed_in: status
+                .is_some_and(|column| key(row.get(column)).starts_with("submitted")),
             possible_teams: possible_teams.flatten().collect(),
             line: row.line,
         })

@@ -50,8 +50,17 @@ pub fn rotations(mut words: Vec<String>) -> impl Iterator<Item = String> {
 }
 
 /// An id as it is compared. Spreadsheets drop leading zeros, and data frames add `.0`.
+///
+/// Any punctuation is as good as another, but between letters it counts: `a.li` is not `ali`.
 pub fn id_key(id: &str) -> String {
-    key(id.trim().trim_end_matches(".0")).trim_start_matches('0').to_owned()
+    let mut joined = String::new();
+    for word in words(id.trim().trim_end_matches(".0")) {
+        if joined.ends_with(char::is_alphabetic) && word.starts_with(char::is_alphabetic) {
+            joined.push('.');
+        }
+        joined.push_str(&word);
+    }
+    joined.trim_start_matches('0').to_owned()
 }
 
 /// An address up to its `@`, or all of any other id.

@@ -6,7 +6,7 @@ use super::contents::Person;
 use super::names::{id_key, plain_words, rotations, user_part, words};
 use super::sheet::key;
 use super::team_index::TeamIndex;
-use crate::model::Site;
+use crate::model::{Site, Student};
 
 /// Shorter numbers in a folder's name are row numbers and homework numbers as often as ids.
 const MIN_ID_CHARS: usize = 4;
@@ -36,6 +36,8 @@ pub struct PeopleIndex<'a> {
     /// The site whose own sheet the roster is.
     pub site: Option<Site>,
     pub teams: TeamIndex,
+    /// Whether the ids that the download gives are among the roster's.
+    pub has_download_ids: bool,
     site_ids: PeopleByKey,
     ids: PeopleByKey,
     names: PeopleByKey,
@@ -56,6 +58,21 @@ impl<'a> PeopleIndex<'a> {
             index.name_words.add(plain_words(&person.name), position);
         }
         index
+    }
+
+    /// Finds out whether the roster has the download's ids, from those whose names are not in doubt.
+    pub fn compare_ids<'s>(&mut self, students: impl Iterator<Item = &'s Student>) {
+        let (mut same, mut different) = (0, 0);
+        for student in students {
+            let Some(id) = &student.id else { continue };
+            match (self.named(&student.name), self.with_id(id)) {
+                ([person], holders) if holders.contains(person) => same += 1,
+                ([_], _) => different += 1,
+                ([], [_]) if *id == student.name => same += 1,
+                _ => {}
+            }
+        }
+        self.has_download_ids = same > 0 && same >= different;
     }
 
     /// The people called `name`. Accents count only where they tell two people apart.

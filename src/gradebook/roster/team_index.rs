@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::contents::Person;
 use super::names::{plain_words, unaccented};
 use super::sheet::{SheetRow, key};
+use crate::language::is_among;
 
 /// Headings of a column of teams, in `key` form.
 const HEADINGS: &[&str] = &["team", "teamname", "group", "groupname", "팀", "조", "모둠"];
@@ -15,6 +16,8 @@ pub struct Team {
     pub members: Vec<usize>,
     /// Whether a heading says that this is a team. If not, only work named for it shows that.
     pub is_declared: bool,
+    /// Whether it is certain that its members work together, so that one's work is that of all.
+    pub is_certain: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +35,14 @@ impl TeamIndex {
                 let team = *by_name.entry(spelling(name)).or_insert(index.all.len());
                 if team == index.all.len() {
                     let is_declared = person.team.is_some();
-                    index.all.push(Team { name: name.clone(), members: Vec::new(), is_declared });
+                    // A 0 may stand for no team.
+                    let is_certain = is_declared && !person.is_in_mere_group && name != "0";
+                    index.all.push(Team {
+                        name: name.clone(),
+                        members: Vec::new(),
+                        is_declared,
+                        is_certain,
+                    });
                     index.by_key.entry(team_key(name)).or_default().push(team);
                 }
                 index.all[team].members.push(position);
@@ -55,10 +65,17 @@ pub fn column(header: &SheetRow) -> Option<usize> {
     header.find(HEADINGS)
 }
 
+/// Whether that column's heading may as well mean a lab section.
+pub fn has_mere_groups(header: &SheetRow) -> bool {
+    column(header).is_some_and(|column| key(header.get(column)).starts_with("group"))
+}
+
 /// The team in a row's cell. People who share a mark for "no team" are no team.
 pub fn in_row(row: &SheetRow, column: Option<usize>) -> Option<String> {
+    const NO_TEAM: &str =
+        "na none null no tbd solo alone individual unassigned noteam nogroup 없음 개인";
     let cell = row.get(column?);
-    let is_none = ["", "na", "none", "null", "tbd"].contains(&key(cell).as_str());
+    let is_none = key(cell).is_empty() || is_among(&key(cell), NO_TEAM);
     if is_none { None } else { Some(cell.into()) }
 }
 

@@ -43,7 +43,7 @@ fn a_small_class_shows_failures_and_an_aligned_table() {
       - Ann: class/Ann/notes.c: unmatched
         fix: replace it with a program named for its suite, or remove it
       - Bo: class/Bo/all.zip: refused
-        fix: replace it with a program named for its suite, or remove it
+        fix: replace it with a copy that lacks this fault; remove it only if it holds no work
     ");
     let listed = shown(&class, TerminalOptions { list_skipped: true, ..LOG });
     assert!(listed.contains("unmatched class/Ann/notes.c"), "{listed}");

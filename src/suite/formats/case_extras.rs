@@ -17,17 +17,21 @@ pub fn arguments(tree: &Tree) -> Option<String> {
     beside_a_case(tree, "args", |text| !text.is_empty())
 }
 
-/// A `run.sh` in a case's own folder. One that compares outputs is a test runner instead.
+/// Whether there is a script of this name that starts a program. One that compares outputs is a test runner.
+pub fn is_launcher(tree: &Tree, name: &str) -> bool {
+    let compares = |text: &str| text.split_whitespace().any(|word| matches!(word, "diff" | "cmp"));
+    tree.peek(name).is_some_and(|text| !compares(&text))
+}
+
+/// A `run.sh` in a case's own folder.
 pub fn script(tree: &Tree) -> Option<String> {
     let found = layout::data_files(tree).find(|file| {
         let (folder, name) = split(&file.name);
         let has = |name: &&str| tree.get(&join(folder, name)).is_some();
-        let compares =
-            |text: String| text.split_whitespace().any(|word| matches!(word, "diff" | "cmp"));
         name == "run.sh"
             && !folder.is_empty()
             && ["output", "output.txt", "out", "expected", "expected.txt"].iter().any(has)
-            && !tree.peek(&file.name).is_some_and(compares)
+            && is_launcher(tree, &file.name)
     });
     found.map(|file| file.name.clone())
 }

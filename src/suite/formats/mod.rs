@@ -10,10 +10,11 @@ mod yaml;
 use std::path::Path;
 
 use super::demand::Demand;
-use super::layout;
 use super::programs::Programs;
 use super::settings::{self, Settings};
 use super::tree::Tree;
+use super::{layout, unused};
+use crate::language::is_among;
 use crate::model::{Error, Result, Suite};
 use crate::text::path::join;
 use table::{Detector, FORMATS, SuiteFormat};
@@ -34,13 +35,32 @@ pub fn read(
     }
     let folders = layout::data_folders(tree);
     let nested = folders.iter().find_map(|folder| manifests(tree, folder).next());
-    let mut unused: Vec<_> = detected(tree).chain(nested).collect();
-    unused.dedup_by(|a, b| a.1 == b.1);
-    for (format, file) in unused {
+    let mut overridden: Vec<_> = detected(tree).chain(nested).collect();
+    overridden.dedup_by(|a, b| a.1 == b.1);
+    for (format, file) in overridden {
         let cause = format!("not used: it belongs to {}, and only suite.toml counts", format.name);
         suite.warnings.push(tree.error(&file, cause).to_string());
     }
+    if tree.get(settings::FILE_NAME).is_none()
+        && let Some((format, file)) = enclosing(tree)
+    {
+        let cause = format!(
+            "these cases lie inside {}, whose `{file}` is not used; name its top folder instead",
+            format.name
+        );
+        unused::warn(suite, tree, [""], &cause);
+    }
     plain::read(suite, programs, settings, demand)
+}
+
+/// The format of a problem that has the tree as its `tests` or its `data/secret`.
+fn enclosing(tree: &Tree) -> Option<(&'static SuiteFormat, String)> {
+    const PARTS: &str = "tests test testcases testdata data secret sample";
+    let is_part = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| is_among(&name.to_string_lossy(), PARTS))
+    };
+    let mut tops = tree.folder()?.ancestors().take_while(is_part).filter_map(Path::parent);
+    tops.find_map(|top| manifests(&Tree::shallow(top), "").next())
 }
 
 /// Why the tree is not read, if it has a format without a reader and no `suite.toml` to stand in.
@@ -64,8 +84,11 @@ pub fn has_manifest(tree: &Tree, folder: &str) -> bool {
         || manifests(tree, folder).next().is_some()
 }
 
+/// The files whose names alone make their folder a suite's.
+pub const SUITE_FILES: [&str; 2] = [settings::FILE_NAME, icpc::FILE_NAME];
+
 pub fn is_suite_folder(folder: &Path) -> bool {
-    [settings::FILE_NAME, icpc::FILE_NAME].iter().any(|name| folder.join(name).is_file())
+    SUITE_FILES.iter().any(|name| folder.join(name).is_file())
 }
 
 /// The formats that the whole tree has, each with the file that shows it.

@@ -3,21 +3,22 @@
 
 use std::collections::HashSet;
 
+use super::case_extras;
 use crate::model::{Error, NamedFile, Result, Suite};
 use crate::suite::case_location::{CaseLocation, CasePatterns};
 use crate::suite::demand::Demand;
 use crate::suite::layout::{self, Pair, Pairing, split_extension};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
-use crate::suite::settings::Settings;
+use crate::suite::settings::{self, Settings};
 use crate::suite::tree::Tree;
 use crate::suite::{groups, solutions, unused};
 use crate::text;
 use crate::text::path::{is_within, split};
 
 /// Files that only an ICPC package gives a meaning to.
-const PACKAGE_FILES: [&str; 4] =
-    ["submissions.yaml", "testdata.yaml", "test_group.yaml", ".timelimit"];
+const PACKAGE_FILES: [&str; 5] =
+    ["problem.yml", "submissions.yaml", "testdata.yaml", "test_group.yaml", ".timelimit"];
 
 pub fn read(
     suite: &mut Suite,
@@ -133,6 +134,10 @@ fn warn_of_package_files(suite: &mut Suite, tree: &Tree, settings: &Settings) {
     if settings.keys.checker.as_ref().is_none_or(|table| table.get_ref().program.is_none()) {
         let folders = ["output_validator", "output_validators"];
         unused::warn(suite, tree, folders.into_iter().filter(|f| !tree.under(f).is_empty()), cause);
+    }
+    if tree.get(settings::FILE_NAME).is_none() && case_extras::is_launcher(tree, "run.sh") {
+        let cause = "not used: programs are started without it";
+        unused::warn(suite, tree, ["run.sh"], cause);
     }
     if tree.children("include").iter().any(|name| tree.get(name).is_some()) {
         unused::warn(suite, tree, ["include"], "not used: its files are not added to submissions");

@@ -68,7 +68,7 @@ pub static FORMATS: &[SuiteFormat] = &[
         find(tree, top, &["config.yml"], &signs)
     }),
     by_manifest("a Luogu problem", |tree, top| {
-        find(tree, top, &["config.yml"], &["timelimit memorylimit", "subtaskid"])
+        find(tree, top, &["config.yml"], &["timelimit memorylimit", "timelimit score", "subtaskid"])
     }),
     by_manifest("a Hydro problem", |tree, top| {
         let signs = ["/time /memory", "/subtasks", "/checker_type", "/interactor", "/cases input"];

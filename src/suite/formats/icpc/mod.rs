@@ -64,6 +64,7 @@ pub fn read(
             .error("", "the package has no case in data/secret, so only its samples are judged");
         let defect = error.with_remedy("generate or fetch its secret data").to_string();
         suite.warnings.push(defect.clone());
+        suite.doubts.push(defect.clone());
         suite.defects.push(defect);
     }
     read_validators(programs, suite);
