@@ -77,7 +77,7 @@ pub fn is_packaged_program(name: &str) -> bool {
 /// Whether something that was passed over by its name is the system's or the site's, not the author's.
 pub fn is_metadata(name: &str) -> bool {
     let is_hidden_work =
-        name.starts_with('.') && !name.starts_with("._") && stem(&name[1..]) != &name[1..];
+        name.starts_with('.') && !name.starts_with("._") && name[1..].contains('.');
     name == "__MACOSX" || is_document(name) || (name.starts_with('.') && !is_hidden_work)
 }
 

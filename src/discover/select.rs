@@ -33,6 +33,10 @@ pub fn select(context: &Context, unit: &Unit) -> Result<Selection> {
     let (mut budget, is_student) = (Budget::of_unit(unit), unit.student.is_some());
     let items = match items(unit, &mut budget) {
         Err(reason) => return Ok(Selection::without(unit, SkipKind::Refused, reason)),
+        Ok(items) if items.is_empty() && is_student && unit.folder.is_clone => {
+            let reason = "holds only git's history, which is not read";
+            return Ok(Selection::without(unit, SkipKind::Refused, reason));
+        }
         Ok(items) if items.is_empty() && is_student => {
             return Ok(Selection::without(unit, SkipKind::Ignored, "holds no files"));
         }

@@ -182,7 +182,7 @@ impl Concern {
                 Self::new(DoubtsAbsence, reason, remedy).at(&result.path)
             }
             Cause::Mismatch { result, mismatch } => {
-                let remedy = "set up that toolchain in grader.toml, or accept the score";
+                let remedy = "set up what it needs in grader.toml, or correct its extension";
                 Self::new(AlwaysListed, format!("fails, and {mismatch}"), remedy).about(result)
             }
             Cause::JudgeError(result) => {
@@ -231,7 +231,7 @@ impl Concern {
                 Self::new(DoubtsAbsence, reason, "download the submissions again")
             }
             Cause::DoubtfulSuite { suite, doubt } => {
-                let remedy = "put that to use in the suite, or remove it";
+                let remedy = "correct the suite, or remove the file that it does not use";
                 Self { suite: Some(suite.into()), ..Self::new(AlwaysListed, doubt, remedy) }
             }
             Cause::ForeignSheet => {

@@ -17,6 +17,7 @@ pub mod merge;
 mod notes;
 mod policy;
 mod roster;
+mod score_doubts;
 mod strays;
 mod teams;
 #[cfg(test)]

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::columns::Column;
 use super::concern::{Cause, Concern};
-use crate::model::{
-    Chance, NameSign, Report, Site, SkipKind, Skipped, Student, SubmissionResult, Verdict,
-};
+use super::score_doubts;
+use crate::model::{Report, Site, SkipKind, Skipped, Student, SubmissionResult};
 
 /// Everything that bears on one student's grade.
 #[derive(Clone)]
@@ -85,40 +84,6 @@ impl<'a> StudentWork<'a> {
         stamps.max().flatten().is_some_and(|last| file.stamp.as_ref() > Some(last))
     }
 
-    /// Raises a concern for each attempt that counts but whose score is no certain grade.
-    fn check_scores(&mut self, columns: &[Column], report: &Report) {
-        let weights = &report.assignment.weights;
-        let answered = self.counted.values().filter(|result| weights.contains_key(&result.suite));
-        let lacks_assigned_program = answered.count() < weights.len();
-        for (index, result) in self.counted.clone() {
-            if lacks_assigned_program && !weights.contains_key(&result.suite) {
-                self.raise(Cause::OutsideAssignment(result));
-            }
-            let rivals = self.attempts.iter().filter(|rival| casts_doubt(rival, result));
-            let points = |rival: &SubmissionResult| rival.score.unwrap_or(f64::MIN);
-            if let Some(rival) = rivals.max_by(|a, b| points(a).total_cmp(&points(b))) {
-                self.raise(Cause::TossUp { counted: result, rival });
-            }
-            if let Some(spare) =
-                self.attempts.iter().find(|one| may_be_for_another_suite(one, result))
-            {
-                self.raise(Cause::LooselyNamed(spare));
-            }
-            if let Some(cause) = doubt_about_build(result) {
-                self.raise(cause);
-            }
-            match result.score {
-                None if result.verdict != Verdict::Skipped => self.raise(Cause::JudgeError(result)),
-                Some(score)
-                    if score != 0.0 && result.max_score <= 0.0 && columns[index].weight > 0.0 =>
-                {
-                    self.raise(Cause::NoMaximum(result));
-                }
-                _ => {}
-            }
-        }
-    }
-
     /// Whether a suite that `concern` bears on has no attempt that counts.
     pub(super) fn lacks_attempt(&self, concern: &Concern, columns: &[Column]) -> bool {
         let mut columns = columns.iter().enumerate();
@@ -182,55 +147,8 @@ impl<'a> StudentWork<'a> {
     }
 }
 
-/// Why the program that was graded may not be the one that its author builds, if that cost points.
-fn doubt_about_build(result: &SubmissionResult) -> Option<Cause<'_>> {
-    result.score.filter(|&score| score < result.max_score)?;
-    let evidence = result.attempt.evidence.as_ref()?;
-    let did_not_compile = result.verdict == Verdict::CompileError;
-    if let Some(mismatch) = &result.mismatch {
-        Some(Cause::Mismatch { result, mismatch })
-    } else if did_not_compile && evidence.has(NameSign::Misnamed) {
-        Some(Cause::MisnamedSource(result))
-    } else if did_not_compile {
-        Some(Cause::OwnBuild { result, project_file: evidence.project_file.as_deref()? })
-    } else if !result.left_out.is_empty() || !result.linked_unused.is_empty() {
-        Some(Cause::DoubtfulSources(result))
-    } else {
-        None
-    }
-}
-
-/// Whether `attempt` is a spare beside `counted`, or is `counted` and earns nothing, under a loose name.
-fn may_be_for_another_suite(attempt: &SubmissionResult, counted: &SubmissionResult) -> bool {
-    let (Some(own), Some(other)) = (&attempt.attempt.evidence, &counted.attempt.evidence) else {
-        return false;
-    };
-    let fails = match own.place == other.place {
-        true => counted.score == Some(0.0),
-        false => attempt.score != Some(attempt.max_score),
-    };
-    attempt.suite == counted.suite && own.is_loosely_named() && fails
-}
-
 fn is_for_known_suite(file: &Skipped, report: &Report) -> bool {
     report.suites.iter().any(|suite| Some(&suite.id) == file.suite.as_ref())
-}
-
-/// Whether `rival` may be the attempt that was meant, and would give another grade than `counted`.
-fn casts_doubt(rival: &SubmissionResult, counted: &SubmissionResult) -> bool {
-    if rival.suite != counted.suite || [rival.verdict, counted.verdict].contains(&Verdict::Skipped)
-    {
-        return false;
-    }
-    let Some(score) = counted.score else {
-        return rival.score.is_some() && rival.attempt.chance.is_some();
-    };
-    // Two that are not superseded come from different runs or teams, and nothing chose between them.
-    match rival.attempt.chance.or((!rival.attempt.superseded).then_some(Chance::Even)) {
-        Some(Chance::Even) => rival.score != Some(score),
-        Some(Chance::Slight) => rival.score.unwrap_or(rival.max_score) > score,
-        None => false,
-    }
 }
 
 /// Each student's work, sorted by name.
@@ -253,7 +171,9 @@ pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork
     let mut class: Vec<StudentWork> = class.into_values().collect();
     for work in &mut class {
         work.counted = counted_attempts(&work.attempts, &positions);
-        work.check_scores(columns, report);
+        for cause in score_doubts::of(work, columns, report) {
+            work.raise(cause);
+        }
     }
     class.sort_by_cached_key(|work| work.student.name.to_lowercase());
     class

@@ -132,7 +132,14 @@ fn a_zero_for_want_of_a_program_needs_every_file_explained() {
     let mut files = Vec::from_iter(furniture.map(|name| (name, "?")));
     files.extend([("double.c", DOUBLE_C), ("empty.txt", ""), ("input.txt", "2 -3\n")]);
     assert_eq!(grade(TWO, &files), (50.into(), vec![]));
-    for name in ["README.md", "double.o", "venv/double.py", ".work/double.py"] {
+    for name in [
+        "README.md",
+        "double.o",
+        "venv/double.py",
+        ".work/double.py",
+        ".double.py.icloud",
+        ".git/HEAD",
+    ] {
         assert!(grade(ONE, &[(name, DOUBLE)]).0.is_null(), "{name}");
     }
     assert!(grade(TWO, &[("double.c", DOUBLE_C), (".hw/triple.c", &tripling)]).0.is_null());

@@ -194,6 +194,12 @@ fn a_text_or_a_later_document_on_blackboard_is_no_plain_zero() {
     assert_eq!(graded(&project), "ann 50!, bo 50, cy -!");
     project.write(format!("class/{}_other.sh", attempt("bo", 4)), "#!/bin/sh\nread n\n");
     assert_eq!(graded(&project), "ann 50!, bo 0!, cy -!");
+    project
+        .write(format!("class/{}_double.sh", attempt("cy", 3)), "#!/bin/sh\nread n; . ./two.sh\n");
+    project.write(format!("class/{}_two.sh", attempt("cy", 4)), "#!/bin/sh\n");
+    let report = project.report(&["class"]);
+    let is_toss_up = |entry: &Value| entry["path"].as_str().unwrap().ends_with("two.sh");
+    assert!(report["attention"].as_array().unwrap().iter().any(is_toss_up), "{report:#}");
 }
 
 #[test]
