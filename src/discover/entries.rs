@@ -195,7 +195,9 @@ fn spare_part(is_student: bool) -> SetAside {
 fn unmatched(candidate: &Candidate, is_student: bool) -> SetAside {
     let mut aside = SetAside::new(SkipKind::Unmatched, unmatched_reason(&candidate.matched));
     if is_student {
-        aside.remedy = Some("put its suite's id in its name, or remove it");
+        aside.remedy = Some(
+            "put its suite's id in its name; if it is for none, exclude it by a `[[files]]` rule",
+        );
     }
     aside
 }

@@ -5,7 +5,7 @@ use super::file_kinds::is_build_folder;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
 use super::words::{NameWord, words};
-use crate::language::{is_among, stem};
+use crate::language::{is_among, is_test_name, stem};
 use crate::model::{AttemptEvidence, InputUse, NameMatch, NameSign};
 use crate::program::{Assembly, Sources};
 use crate::text::path;
@@ -50,7 +50,7 @@ pub fn of(
         (NameSign::Main, candidate.has_main_name),
         (NameSign::Final, has_word(FINAL)),
         (NameSign::Old, has_word("old backup bak draft prev previous")),
-        (NameSign::Tool, candidate.has_tool_name),
+        (NameSign::Tool, candidate.has_tool_name || is_test_name(folder_name)),
         (NameSign::BuildFolder, path::folder_of(&item.place).split('/').any(is_build_folder)),
         (NameSign::Misnamed, candidate.is_misnamed),
     ];

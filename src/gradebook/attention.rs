@@ -7,7 +7,7 @@ use super::concern::{Cause, Concern, Effect};
 use super::strays::ownerless_files;
 use super::work::StudentWork;
 use crate::model::{Attention, Report, SkipKind, SubmissionResult};
-use crate::text::{counted, listed};
+use crate::text::{file_name, listed};
 
 /// The entries for one student. A concern that could change none of their scores gets none.
 pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
@@ -74,17 +74,19 @@ fn alike_together<'c>(concerns: impl Iterator<Item = &'c Concern>) -> Vec<Concer
         let kind = (&concern.reason, &concern.remedy, &concern.suite);
         let position = *positions.entry(kind).or_insert(firsts.len());
         match firsts.get_mut(position) {
-            Some((_, others)) => *others += 1,
-            None => firsts.push((concern.clone(), 0)),
+            None => firsts.push((concern.clone(), Vec::new())),
+            Some((_, others)) => {
+                others.extend(concern.path.as_deref().map(|path| file_name(path).into()))
+            }
         }
     }
-    let with_count = |(mut concern, others): (Concern, usize)| {
-        if others > 0 {
-            concern.reason += &format!(" (and {} like it)", counted(others, "more file"));
+    let with_others = |(mut concern, others): (Concern, Vec<String>)| {
+        if !others.is_empty() {
+            concern.reason += &format!(" (likewise {})", listed(&others));
         }
         concern
     };
-    firsts.into_iter().map(with_count).collect()
+    firsts.into_iter().map(with_others).collect()
 }
 
 /// The entries for a class's refused files that have no owner, and so may hide whole students.

@@ -1,20 +1,27 @@
 //! Why the score of an attempt that counts may be no certain grade.
 
+use std::collections::BTreeMap;
+
 use super::columns::Column;
 use super::concern::Cause;
-use super::work::StudentWork;
 use crate::model::{Chance, NameSign, Report, SubmissionResult, Verdict};
 
-pub fn of<'a>(work: &StudentWork<'a>, columns: &[Column], report: &Report) -> Vec<Cause<'a>> {
+/// `counted` has the one of `attempts` that counts for each column.
+pub fn of<'a>(
+    attempts: &[&'a SubmissionResult],
+    counted: &BTreeMap<usize, &'a SubmissionResult>,
+    columns: &[Column],
+    report: &Report,
+) -> Vec<Cause<'a>> {
     let weights = &report.assignment.weights;
-    let answered = work.counted.values().filter(|result| weights.contains_key(&result.suite));
+    let answered = counted.values().filter(|result| weights.contains_key(&result.suite));
     let lacks_assigned_program = answered.count() < weights.len();
     let mut causes = Vec::new();
-    for (&index, &result) in &work.counted {
+    for (&index, &result) in counted {
         if lacks_assigned_program && !weights.contains_key(&result.suite) {
             causes.push(Cause::OutsideAssignment(result));
         }
-        let attempts = work.attempts.iter().copied().filter(|one| one.suite == result.suite);
+        let attempts = attempts.iter().copied().filter(|one| one.suite == result.suite);
         let points = |rival: &SubmissionResult| rival.score.unwrap_or(f64::MIN);
         let rivals = attempts.clone().filter(|rival| casts_doubt(rival, result));
         let best = rivals.max_by(|a, b| points(a).total_cmp(&points(b)));

@@ -171,7 +171,7 @@ pub fn by_student<'a>(report: &'a Report, columns: &[Column]) -> Vec<StudentWork
     let mut class: Vec<StudentWork> = class.into_values().collect();
     for work in &mut class {
         work.counted = counted_attempts(&work.attempts, &positions);
-        for cause in score_doubts::of(work, columns, report) {
+        for cause in score_doubts::of(&work.attempts, &work.counted, columns, report) {
             work.raise(cause);
         }
     }

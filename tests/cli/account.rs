@@ -46,7 +46,7 @@ fn the_solution_counts_beside_testers_templates_and_documentation() {
     let demo = tester.replace("DoubleTester", "Try");
     let template = "public class Main { public static void main(String[] a) {} }";
     let guarded = format!("def run():\n    {DOUBLE}if __name__ == '__main__':\n    run()\n");
-    let uploads: [&[(&str, &str)]; 9] = [
+    let uploads: [&[(&str, &str)]; 10] = [
         &[("Double.java", JAVA), ("DoubleTester.java", tester)],
         &[("Double.java", JAVA), ("Try.java", &demo)],
         &[("Hw.java", &JAVA.replace("Double", "Hw")), ("Main.java", template)],
@@ -56,6 +56,7 @@ fn the_solution_counts_beside_testers_templates_and_documentation() {
             ("doc/index.html", "<p>"),
             ("doc/lib/z.js", "f()"),
         ],
+        &[("double/double.py", DOUBLE), ("test_double/double.py", WRONG)],
         &[("hw.py", DOUBLE), ("zcheck.py", "import hw\nprint('ok')")],
         &[("jar.py", &guarded), ("test_jar.py", "import jar\njar.run()\njar.run()")],
         &[("double.py", DOUBLE), ("double_scratch.py", WRONG), ("other.py", WRONG)],
@@ -153,7 +154,7 @@ fn a_report_beside_a_program_is_listed_only_if_the_program_earns_nothing() {
     assert_eq!(with(DOUBLE_C), (100.into(), vec![]));
     for starter in ["int main(void) {}", &DOUBLE_C.replace("2 *", "0 *")] {
         let (_, listed) = with(starter);
-        assert!(listed.len() == 1 && listed[0].contains("2 more files"), "{listed:?}");
+        assert!(listed.len() == 1 && listed[0].contains("`b.png`, `report.pdf`"), "{listed:?}");
     }
 }
 

@@ -34,7 +34,7 @@ fn awkward_class() -> Project {
         ("Dan/a.sh", THIRD_RIGHT),
         ("Fay/a.sh", RIGHT),
         ("Ida/a.absent", "text"),
-        ("Zed/b.sh", RIGHT),
+        ("Zed/a.sh", RIGHT),
     ];
     for (name, content) in files {
         project.write(format!("class/{name}"), content);
@@ -121,7 +121,7 @@ fn every_report_shows_the_grades_of_the_json() {
     let grades = agreed_grades(&project, "list.csv");
     assert_eq!(
         totals(&grades),
-        "Ann 53.33, Bob -, Cat -, Dan 10, Eve -, Fay 30, Gus -, Ida -, Zed 70"
+        "Ann 53.33, Bob -, Cat -, Dan 10, Eve -, Fay 30, Gus -, Ida -, Zed 30"
     );
     let dan = json!({"name": "Dan", "total": 10, "max_total": 100, "suites": {
         "a": {"score": 33.33, "max_score": 100, "weighted": 10, "weight": 30},
@@ -143,7 +143,7 @@ fn a_sheets_maximum_and_kept_cells_reach_every_report() {
     let grades = agreed_grades(&project, "worksheet.csv");
     assert_eq!(
         totals(&grades),
-        "Ann 10.67, Bob -, Cat -, Dan 2, Eve -, Fay EX, Gus 17, Ida 12, Zed 14"
+        "Ann 10.67, Bob -, Cat -, Dan 2, Eve -, Fay EX, Gus 17, Ida 12, Zed 6"
     );
     let cells: Vec<_> = csv_rows(&project).iter().map(|row| row["Grade"].clone()).collect();
     assert_eq!(cells, ["10.67", "", "", "2", "", "EX", "17.00", "12"]);
