@@ -8,7 +8,9 @@ use super::matching::Match;
 use super::tree::Content;
 use super::unit_files::UnitFiles;
 use super::words::{phrase, words};
-use crate::language::{EntryPoint, Language, ProgramForm, is_in_test_folder, is_main_name, stem};
+use crate::language::{
+    EntryPoint, Language, ProgramForm, is_elf, is_in_test_folder, is_main_name, stem,
+};
 use crate::model::{NameMatch, Result, SkipKind, Suite, Verdict};
 use crate::program::Sources;
 use crate::text;
@@ -125,7 +127,7 @@ pub fn examine<'a>(sources: &mut Sources<UnitFiles<'a>>, at: usize) -> Result<Ex
         let aside = SetAside::new(SkipKind::Ignored, "not a program");
         return list_if(is_listed, SetAside { is_by_product: false, ..aside });
     };
-    let is_binary = language.form == ProgramForm::Executable && start.starts_with(b"\x7fELF");
+    let is_binary = language.form == ProgramForm::Executable && is_elf(&start);
     let source = match if is_binary { Ok(Arc::default()) } else { files.source(at) } {
         Ok(source) => source,
         Err(reason) => return other(SkipKind::Refused, &reason, true),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::inventory::Item;
 use super::tree::Content;
-use crate::language::{Languages, extension_of, stem};
+use crate::language::{Languages, extension_of, is_elf, stem};
 use crate::text::{self, path};
 
 /// How many files of one upload are looked into, and how far. The rest stay unexplained.
@@ -26,7 +26,9 @@ pub fn restore_names(items: &mut [Item], languages: &Languages) -> HashSet<usize
     for at in suspects.into_iter().take(MOST_FILES) {
         let item = &mut items[at];
         let start = item.content.read_start(SEARCHED_BYTES).unwrap_or_default();
-        if let Some(name) = proper_name(item.name(), &start, languages) {
+        if !is_elf(&start)
+            && let Some(name) = proper_name(item.name(), &start, languages)
+        {
             log::debug!("{}: it is source, so it is taken as `{name}`", item.path);
             item.place = path::join(item.folder(), &name);
             restored.insert(at);

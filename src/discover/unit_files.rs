@@ -12,7 +12,7 @@ use super::misnamed::restore_names;
 use super::tree::{Content, Folder, composed, readable};
 use super::unit::Unit;
 use super::words::number_in;
-use crate::language::reads_as_header;
+use crate::language::{is_elf, reads_as_header};
 use crate::model::{Blob, MAX_SOURCE, SkipKind};
 use crate::program::{FileStore, Reach};
 use crate::text::{self, path};
@@ -196,6 +196,10 @@ impl FileStore for UnitFiles<'_> {
     }
 
     fn text(&mut self, file: usize) -> Option<String> {
+        let is_binary = || self.items[file].content.read_start(4).is_ok_and(|start| is_elf(&start));
+        if !self.bytes.contains_key(&file) && is_binary() {
+            return None;
+        }
         Some(text::decode(&self.source(file).ok()?).into_owned())
     }
 

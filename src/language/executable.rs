@@ -2,6 +2,11 @@
 
 use super::definition::{Language, ProgramForm, list, words};
 
+/// Whether a file that starts so is compiled code, and so must not be read as text: that is slow.
+pub fn is_elf(start: &[u8]) -> bool {
+    start.starts_with(b"\x7fELF")
+}
+
 /// An ELF file, or a script with a `#!` line.
 pub fn ready() -> Language {
     Language {

@@ -29,6 +29,7 @@ mod warm_up;
 pub use c::reads_as_header;
 pub use conventions::Linking;
 pub use definition::{Language, ProgramForm};
+pub use executable::is_elf;
 pub use hints::hints;
 pub use lexer::mentions;
 pub use mismatch::toolchain_mismatch;

@@ -80,7 +80,7 @@ impl Languages {
         match (self.for_name(name), interpreted) {
             (Some(named), Some(asked)) if asked.extensions == named.extensions => Some(asked),
             (Some(language), _) | (None, Some(language)) => Some(language),
-            _ if interpreter.is_some() || start.starts_with(b"\x7fELF") => {
+            _ if interpreter.is_some() || executable::is_elf(start) => {
                 self.of_form(ProgramForm::Executable)
             }
             _ => None,

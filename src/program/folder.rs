@@ -5,7 +5,9 @@ use std::io::Read;
 
 use super::assembly::assemble;
 use super::sources::{Authorship, FileStore, Reach, Sources};
-use crate::language::{EntryPoint, Language, Languages, ProgramForm, Shebang, extension_of, stem};
+use crate::language::{
+    EntryPoint, Language, Languages, ProgramForm, Shebang, extension_of, is_elf, stem,
+};
 use crate::model::{Blob, Error, FileRole, MAX_SOURCE, NamedFile, Program, Result};
 use crate::text;
 
@@ -177,8 +179,9 @@ impl FileStore for SuiteFiles<'_> {
     }
 }
 
-/// The contents as text, unless they are too large for a source or cannot be read.
+/// The contents as text, unless they are compiled, too large for a source or unreadable.
 pub(super) fn text_of(content: &Blob) -> Option<String> {
     content.size().ok().filter(|&size| size <= MAX_SOURCE.0)?;
-    Some(text::decode(&content.read().ok()?).into_owned())
+    let bytes = content.read().ok().filter(|bytes| !is_elf(bytes))?;
+    Some(text::decode(&bytes).into_owned())
 }
