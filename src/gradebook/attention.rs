@@ -6,7 +6,7 @@ use super::columns::Column;
 use super::concern::{Cause, Concern, Effect};
 use super::strays::ownerless_files;
 use super::work::StudentWork;
-use crate::model::{Attention, Report, SkipKind, SubmissionResult};
+use crate::model::{Attention, Report, SkipKind};
 use crate::text::{file_name, listed};
 
 /// The entries for one student. A concern that could change none of their scores gets none.
@@ -14,21 +14,20 @@ pub fn of_student(work: &StudentWork, columns: &[Column]) -> Vec<Attention> {
     // In part of a run, a missing attempt is no news: it may be in another part.
     let is_whole = work.concerns.iter().all(|concern| concern.effect != Effect::LeftOut);
     let lacks_attempt = |concern: &Concern| is_whole && work.lacks_attempt(concern, columns);
-    let low_scores = |concern: &Concern| {
-        let results = work.counted.values().filter(|result| concern.bears_on(&result.suite));
-        let is_low =
-            |result: &&&SubmissionResult| result.score.is_none_or(|score| score < result.max_score);
-        results.filter(is_low).copied().collect::<Vec<_>>()
+    let has_low_score = |concern: &Concern, is_wanted: fn(Option<f64>) -> bool| {
+        work.counted.values().any(|result| {
+            let is_low = result.score.is_none_or(|score| score < result.max_score);
+            concern.bears_on(&result.suite) && is_low && is_wanted(result.score)
+        })
     };
     let relevant = work.concerns.iter().filter(|concern| match concern.effect {
         Effect::LeftOut => false,
         Effect::DoubtsAbsence => lacks_attempt(concern),
         // A program that earns nothing may be the starter code.
         Effect::DoubtsZero => {
-            lacks_attempt(concern)
-                || low_scores(concern).iter().any(|result| result.score == Some(0.0))
+            lacks_attempt(concern) || has_low_score(concern, |score| score == Some(0.0))
         }
-        Effect::DoubtsLowScore => lacks_attempt(concern) || !low_scores(concern).is_empty(),
+        Effect::DoubtsLowScore => lacks_attempt(concern) || has_low_score(concern, |_| true),
         Effect::DoubtsAnyScore | Effect::AlwaysListed => true,
     });
     let is_named = work.is_person || work.roster_position().is_some();

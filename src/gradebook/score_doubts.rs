@@ -21,13 +21,13 @@ pub fn of<'a>(
         if lacks_assigned_program && !weights.contains_key(&result.suite) {
             causes.push(Cause::OutsideAssignment(result));
         }
-        let attempts = attempts.iter().copied().filter(|one| one.suite == result.suite);
+        let mut attempts = attempts.iter().copied().filter(|one| one.suite == result.suite);
         let points = |rival: &SubmissionResult| rival.score.unwrap_or(f64::MIN);
         let rivals = attempts.clone().filter(|rival| casts_doubt(rival, result));
         let best = rivals.max_by(|a, b| points(a).total_cmp(&points(b)));
         causes.extend(best.map(|rival| Cause::TossUp { counted: result, rival }));
-        let mut spares = attempts.filter(|one| may_be_for_another_suite(one, result));
-        causes.extend(spares.next().map(Cause::LooselyNamed));
+        let spare = attempts.find(|one| may_be_for_another_suite(one, result));
+        causes.extend(spare.map(Cause::LooselyNamed));
         causes.extend(doubt_about_build(result));
         match result.score {
             None if result.verdict != Verdict::Skipped => causes.push(Cause::JudgeError(result)),
@@ -85,9 +85,10 @@ fn may_be_for_another_suite(attempt: &SubmissionResult, counted: &SubmissionResu
     let (Some(own), Some(other)) = (&attempt.attempt.evidence, &counted.attempt.evidence) else {
         return false;
     };
-    let fails = match own.place == other.place {
-        true => counted.score == Some(0.0),
-        false => attempt.score != Some(attempt.max_score),
+    let fails = if own.place == other.place {
+        counted.score == Some(0.0)
+    } else {
+        attempt.score != Some(attempt.max_score)
     };
     own.is_loosely_named() && fails
 }

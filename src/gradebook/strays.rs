@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::concern::{Cause, Effect};
 use super::work::StudentWork;
-use crate::model::{Report, SkipKind, Skipped, SubmissionResult};
+use crate::model::{Report, SkipKind, Skipped, Student, SubmissionResult};
 
 /// A file that may be a program of somebody's, but counts for nobody.
 #[derive(Clone, Copy)]
@@ -18,12 +18,12 @@ pub struct Stray<'a> {
 
 impl<'a> Stray<'a> {
     pub fn of_result(result: &'a SubmissionResult) -> Self {
-        let is_whole_upload = result.student.as_ref().is_some_and(|student| student.id.is_some());
+        let is_whole_upload = has_site_id(result.student.as_ref());
         Self { path: &result.path, suite: Some(&result.suite), is_whole_upload }
     }
 
     fn of_file(file: &'a Skipped) -> Self {
-        let is_whole_upload = file.student.as_ref().is_some_and(|student| student.id.is_some());
+        let is_whole_upload = has_site_id(file.student.as_ref());
         Self { path: &file.path, suite: file.suite.as_deref(), is_whole_upload }
     }
 
@@ -38,6 +38,10 @@ impl<'a> Stray<'a> {
     pub fn ungraded(report: &'a Report) -> impl Iterator<Item = Self> {
         ownerless_files(report).filter(|file| file.kind != SkipKind::Ignored).map(Self::of_file)
     }
+}
+
+fn has_site_id(student: Option<&Student>) -> bool {
+    student.is_some_and(|student| student.id.is_some())
 }
 
 pub fn ownerless_files(report: &Report) -> impl Iterator<Item = &Skipped> {

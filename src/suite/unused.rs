@@ -14,7 +14,7 @@ use crate::text::path::{is_within, split};
 const CHECKER_NAMES: &str =
     "check checker compare comparator correttore spj scorer output_validator";
 const ARCHIVE_EXTENSIONS: &str = "zip tar tgz gz bz2 xz zst 7z rar";
-const INTERACTOR_NAMES: [&str; 3] = ["interactor", "interacter", "interact"];
+const INTERACTOR_NAMES: &str = "interactor interacter interact";
 
 /// Of notes, pictures and build products, which are often named after a case or a problem.
 const ASIDE_EXTENSIONS: &str = "md pdf tex html png jpg jpeg svg desc hint h hpp o class exe log \
@@ -107,7 +107,7 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
         warn(
             suite,
             tree,
-            called(|stem| INTERACTOR_NAMES.contains(&stem), "registerInteraction("),
+            called(|stem| is_among(stem, INTERACTOR_NAMES), "registerInteraction("),
             cause,
         );
     }
@@ -120,8 +120,7 @@ fn numbering(name: &str) -> (&str, String) {
 }
 
 fn is_aside(name: &str) -> bool {
-    let extension = split_extension(name).1;
-    ASIDE_EXTENSIONS.split(' ').any(|aside| aside.eq_ignore_ascii_case(extension))
+    is_among(&split_extension(name).1.to_ascii_lowercase(), ASIDE_EXTENSIONS)
 }
 
 fn is_blank(answer: &Blob) -> bool {

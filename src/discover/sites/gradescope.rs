@@ -14,7 +14,6 @@ use crate::text::{self, is_number};
 pub const METADATA: &str = "submission_metadata.yml";
 /// The file holds the autograder's output for every attempt.
 const MAX_METADATA: ByteSize = ByteSize::mib(512);
-const NO_ENTRY: &str = "has no entry for it";
 const MAX_DEPTH: usize = 64;
 
 pub fn is_submission(name: &str) -> bool {
@@ -28,10 +27,7 @@ pub fn is_export(folder: &Folder) -> bool {
 /// What each of `names` is, and the submissions that the metadata lists but the folder lacks.
 pub fn read(folder: &Folder, names: &[&str]) -> (Vec<DownloadEntry>, Vec<(String, Student)>) {
     let (mut uploads, fault) = match metadata_in(folder) {
-        Ok(text) if !text.contains('\n') => {
-            (uploads_in(&text.replace('\r', "\n")), NO_ENTRY.into())
-        }
-        Ok(text) => (uploads_in(&text), NO_ENTRY.into()),
+        Ok(text) => (uploads_in(&text), "has no entry for it".into()),
         Err(cause) => (BTreeMap::new(), format!("is unusable ({cause})")),
     };
     let refusal = |fault: &str| {
@@ -56,10 +52,11 @@ fn metadata_in(folder: &Folder) -> Result<String, String> {
         return Err(format!("it may be {MAX_METADATA} at most"));
     }
     // A program's output may be in any encoding, which must not decide how names are read.
-    Ok(match text::unicode_encoding(&bytes) {
+    let text = match text::unicode_encoding(&bytes) {
         Some(_) => text::decode(&bytes).into_owned(),
         None => String::from_utf8_lossy(&bytes).into_owned(),
-    })
+    };
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 /// The upload in each folder, or None where its entry is unreadable or repeated.
