@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// Each kind of `grader new`, with the folder that it copies.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("contest", "src/suite/template"),
+    ("described", "examples/suites/heaviest"),
     ("tool", "examples/course/suites/search"),
     ("prompts", "examples/course/suites/tip"),
     ("pytest", "examples/course/suites/bank"),

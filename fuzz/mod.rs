@@ -4,6 +4,7 @@
 
 mod checker;
 mod compare;
+mod description;
 mod roster;
 mod shell;
 mod sites;
@@ -17,6 +18,7 @@ static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").unwrap_or_default().as_str() {
         "checker" => checker::check,
         "compare" => compare::check,
+        "description" => description::check,
         "roster" => roster::check,
         "shell" => shell::check,
         "sites" => sites::check,

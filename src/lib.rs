@@ -9,6 +9,7 @@ mod cache;
 mod cli;
 mod compare;
 mod config;
+mod description;
 mod discover;
 mod exec;
 #[cfg(feature = "fuzzing")]
@@ -20,6 +21,7 @@ mod gradebook;
 mod judge;
 mod language;
 mod model;
+mod mutate;
 mod program;
 mod reference;
 mod report;

@@ -19,7 +19,7 @@ use super::warnings;
 use crate::cache::{Cache, Key, KeyBuilder};
 use crate::exec::{Executor, Memo, TemporaryFolder, bundle_of, storage_error};
 use crate::language::{Languages, ProgramForm};
-use crate::model::{Blob, Error, FileRole, NamedFile, Program, Result, SubmissionRules};
+use crate::model::{Blob, ByteSize, Error, FileRole, NamedFile, Program, Result, SubmissionRules};
 use crate::runner::bundle::{self, Bundle};
 use crate::runner::{Launch, Sandbox};
 use crate::text;
@@ -66,6 +66,12 @@ impl Builder {
             shared: SharedBuilds::default(),
             crates: CrateBuilds::default(),
         }
+    }
+
+    /// A builder for programs that are not worth keeping, which neither reads nor writes the cache.
+    pub fn without_cache(&self) -> Self {
+        let none = Arc::new(Cache::open(None, ByteSize(0)));
+        Self::new(self.languages.clone(), self.sandbox.clone(), none, false)
     }
 
     /// Finds a language's real tool, once.

@@ -10,10 +10,11 @@ use super::compiler::BUILD_BOUNDS;
 use super::launchers::{self, LIMIT_VARIABLES};
 use super::shell;
 use super::staged::Staged;
+use crate::cache::Key;
 use crate::exec::rerun::STOP_FACTOR;
 use crate::exec::{TemporaryFolder, storage_error};
 use crate::language::ProgramForm;
-use crate::model::{ByteSize, Limits, Result};
+use crate::model::{Blob, ByteSize, Limits, Result};
 use crate::runner::bundle::Bundle;
 use crate::runner::{Bounds, Launch, Sandbox, StderrHandling};
 use crate::text;
@@ -142,6 +143,12 @@ impl Executable {
             Products::Shown(_, shown_as) => message.replace(&format!("{shown_as}/"), ""),
             Products::Project(_) => message.into(),
         }
+    }
+
+    /// Equal for two builds that made the same binary. None in a language that makes none.
+    pub fn binary_key(&self) -> Option<Key> {
+        let Products::Shown(folder, _) = &self.products else { return None };
+        Key::of_blob(&Blob::file(folder.path().join(BINARY))).ok()
     }
 
     /// The most memory that one part of its ELF file takes once it is loaded.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::{
-    completions, doctor, export, generate, manual, merge, new, options, run, solve, stress, verify,
+    completions, doctor, export, generate, manual, merge, mutate, new, options, run, solve, stress,
+    verify,
 };
 
 #[derive(Parser)]
@@ -36,6 +37,8 @@ pub enum Command {
     Verify(verify::VerifyArgs),
     /// Search for an input that breaks a submission, and shrink it
     Stress(stress::StressArgs),
+    /// Find wrong programs that a suite accepts, by making small slips in its solutions
+    Mutate(mutate::MutateArgs),
     /// Write a small working suite to edit
     New(new::NewArgs),
     /// Write a suite that students can run: samples only, and nothing secret

@@ -11,12 +11,14 @@ mod generate;
 mod list;
 mod manual;
 mod merge;
+mod mutate;
 mod new;
 mod options;
 mod output_args;
 mod outputs;
 mod report_writer;
 mod run;
+mod search_args;
 mod selection;
 mod solve;
 mod stress;
@@ -55,6 +57,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Gen(args) => generate::generate(&args, &config()?),
         Command::Verify(args) => verify::verify(&args, &config()?),
         Command::Stress(args) => stress::stress(&args, &config()?),
+        Command::Mutate(args) => mutate::mutate(&args, &config()?),
         Command::New(args) => new::new(&args, &config()?),
         Command::Export(args) => export::export(&args, &config()?),
         Command::Solve(args) => solve::solve(&args, &config()?),

@@ -9,7 +9,7 @@ use crate::{report, suite, text};
 pub struct NewArgs {
     /// The new suite's id, or a path with a `/` to put it somewhere else
     id: String,
-    /// The kind of assignment: a contest problem, a command-line tool, a program that prompts, unit tests, or a Makefile
+    /// The kind of assignment: a contest problem with a generator or with its input described, a command-line tool, a program that prompts, unit tests, or a Makefile
     #[arg(long, default_value = suite::template_kinds()[0], value_parser = suite::template_kinds())]
     kind: String,
 }

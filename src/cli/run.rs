@@ -27,7 +27,7 @@ pub struct RunArgs {
     /// Stop each submission at its first failed case
     #[arg(long)]
     fail_fast: bool,
-    /// Add a minimal failing input to each wrong answer whose suite has a generator
+    /// Add a minimal failing input to each wrong answer whose suite has a generator or an `input`
     #[arg(long)]
     explain: bool,
     /// Exit 0 instead of 1 when a submission fails

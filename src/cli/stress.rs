@@ -1,18 +1,17 @@
 //! `grader stress`.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::exit::Exit;
 use super::options::{JudgeArgs, above_zero};
 use super::run::nothing_found;
+use super::search_args::SearchArgs;
 use crate::config::Config;
 use crate::discover::{self, Discovery};
 use crate::model::{REPORT_FORMAT, Result, SearchReport, Seconds, SkipKind, Skipped, Submission};
-use crate::report::{self, ColorChoice, Destination, Progress, Style};
+use crate::report::{self, Destination, Progress};
 use crate::runner::interrupt;
 use crate::stress::{self, Searched, StressOptions};
 
@@ -27,30 +26,14 @@ pub struct StressArgs {
     /// How long to search for each submission; shrinking comes on top
     #[arg(long, value_name = "N", default_value = "10", value_parser = above_zero::<Seconds>)]
     seconds: Seconds,
-    /// Stop each search after this many inputs, if time is left by then
-    #[arg(long, value_name = "N")]
-    inputs: Option<NonZeroU64>,
-    /// Repeat an earlier search [default: a new one]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Add each input found, with its answer, to the suite
-    #[arg(long)]
-    save: bool,
-    /// Exit 0 instead of 1 when an input is found
-    #[arg(long)]
-    exit_zero: bool,
-    /// Write the results as JSON; `-` is standard output
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// When to use colour
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
-    color: ColorChoice,
+    #[command(flatten)]
+    search: SearchArgs,
     #[command(flatten)]
     judge: JudgeArgs,
 }
 
 pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
-    let json = args.json.as_deref().map(Destination::open).transpose()?;
+    let json = args.search.json.as_deref().map(Destination::open).transpose()?;
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
     // A search needs a suite's tools but none of its cases.
@@ -73,11 +56,11 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
 
     let options = StressOptions {
         time: args.seconds.0,
-        attempts: args.inputs.map_or(u64::MAX, u64::from),
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
-        save: args.save,
+        attempts: args.search.attempts(),
+        seed: args.search.seed(),
+        save: args.search.save,
     };
-    let private: Vec<_> = args.paths.iter().chain(&args.json).cloned().collect();
+    let private: Vec<_> = args.paths.iter().chain(&args.search.json).cloned().collect();
     args.judge.with_judge(sandbox, config, &catalog, &private, |judge| {
         let progress = Progress::new();
         let searched =
@@ -91,13 +74,8 @@ pub fn stress(args: &StressArgs, config: &Config) -> Result<Exit> {
             results: searched.into_iter().map(|searched| searched.result).collect(),
             skipped,
         };
-        if json != Some(Destination::Stdout) {
-            report::print(&report::search::text(&report, Style::of(std::io::stdout(), args.color)));
-        }
-        if let Some(json) = &json {
-            json.write(|out| report::json::write(out, &report))?;
-        }
-        Ok(if exit == Exit::Failure && args.exit_zero { Exit::Success } else { exit })
+        args.search.show(json.as_ref(), &report, report::search::text)?;
+        Ok(exit.or_zero(args.search.exit_zero))
     })
 }
 

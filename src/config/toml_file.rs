@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -62,8 +62,17 @@ impl TomlFile {
 
     /// An error about the value at `span`, which comes from a `toml::Spanned`.
     pub fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> Error {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        Error::input(cause).in_file(&self.path).at_line(line)
+        Error::input(cause).in_file(&self.path).at_line(self.line_at(span.start))
+    }
+
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// The file's lines that the string at `span` covers. A line break that opens it is not its own.
+    pub fn lines_of_string(&self, span: Range<usize>) -> RangeInclusive<usize> {
+        let opens_below = self.text[span.clone()].trim_start_matches(['"', '\'']).starts_with('\n');
+        self.line_at(span.start) + usize::from(opens_below)..=self.line_at(span.end)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod answers;
 mod commit;
+mod declared;
+pub mod drawn;
 mod listing;
 mod lock_file;
 mod plan;

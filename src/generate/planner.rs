@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use super::answers::{self, CaseFiles};
+use super::declared::{DeclaredCase, declared_cases};
 use super::lock_file::LockFile;
 use super::plan::{CasePart, Change, GenerationPlan};
 use super::suite_tools::{Printed, SuiteTools};
@@ -15,12 +16,13 @@ use crate::model::{
     Blob, Case, CaseAction, Error, Event, Listener, Origin, RecordedPart, Result, Suite, Tool,
 };
 use crate::runner::interrupt;
+use crate::suite;
 
 /// One case, as it is on disk or as a table declares it.
 struct PlannedCase {
     case: Case,
     exists: bool,
-    generator: Option<usize>,
+    generator: Option<DeclaredCase>,
 }
 
 #[derive(Default)]
@@ -74,14 +76,14 @@ pub fn plan(tools: &SuiteTools, listener: Listener) -> Result<GenerationPlan> {
 impl Planner<'_> {
     /// The cases that the suite should have. Those that it should lose go straight into `plan`.
     fn tasks(&self, plan: &mut GenerationPlan) -> Result<Vec<PlannedCase>> {
-        let generators = self.suite.generators.iter().enumerate();
-        let declared = || generators.clone().flat_map(|(i, g)| g.case_names().map(move |n| (n, i)));
-        let mut missing: HashMap<String, usize> = declared().collect();
+        let declared = declared_cases(self.tools, &mut plan.warnings)?;
+        let mut missing: HashMap<&str, _> =
+            declared.iter().map(|case| (&*case.name, case)).collect();
         let mut tasks = Vec::new();
         for case in
             self.suite.cases.iter().filter(|case| !matches!(case.action, CaseAction::UnitTest(_)))
         {
-            let generator = missing.remove(&case.name);
+            let generator = missing.remove(&*case.name).cloned();
             if let Some(recorded) = self.lock_file.0.get(&case.name).filter(|_| generator.is_none())
             {
                 if *recorded == self.digest(&case.input)? {
@@ -95,9 +97,9 @@ impl Planner<'_> {
             }
             tasks.push(PlannedCase { case: case.clone(), exists: true, generator });
         }
-        for (name, generator) in declared().filter(|(name, _)| missing.contains_key(name)) {
-            let case = Case { name, ..self.suite.new_case.clone() };
-            tasks.push(PlannedCase { case, exists: false, generator: Some(generator) });
+        for declared in declared.iter().filter(|case| missing.contains_key(&*case.name)) {
+            let case = suite::new_case(self.suite, declared.name.clone());
+            tasks.push(PlannedCase { case, exists: false, generator: Some(declared.clone()) });
         }
         Ok(tasks)
     }
@@ -130,8 +132,11 @@ impl Planner<'_> {
         PlannedCase { case, exists, generator }: &PlannedCase,
     ) -> Result<Findings> {
         let mut found = Findings::default();
-        let mut fresh =
-            generator.map(|g| self.tools.generate(executor, g, &case.name)).transpose()?;
+        let fresh = generator.as_ref().map(|declared| match &declared.input {
+            Some(input) => Ok(Printed::of_blob(input.clone())),
+            None => self.tools.generate(executor, declared.generator, case),
+        });
+        let mut fresh = fresh.transpose()?;
         if let Some(input) = &fresh {
             let digest = self.digest(&input.blob)?;
             let differs = !exists || digest != self.digest(&case.input)?;
@@ -184,16 +189,18 @@ impl Planner<'_> {
     fn check_repeatable(&self, tasks: &[PlannedCase], findings: &[Findings]) -> Result<()> {
         let fresh = tasks.iter().zip(findings).filter_map(|(task, found)| {
             let (digest, _) = found.generated.as_ref().filter(|(_, differs)| *differs)?;
-            let generator = task.generator?;
-            let is_program = matches!(self.suite.generators[generator].tool, Tool::Program(_));
-            is_program.then_some((generator, &task.case.name, digest))
+            let generator = task.generator.as_ref()?.generator;
+            let is_program =
+                matches!(self.suite.generators[generator].tool(), Some(Tool::Program(_)));
+            is_program.then_some((generator, &task.case, digest))
         });
         let fresh: Vec<_> = fresh.collect();
         if !fresh.is_empty() {
             wait_for_the_next_second();
         }
-        let repeated = self.each(&fresh, |executor, &(generator, name, digest)| {
-            if self.digest(&self.tools.generate(executor, generator, name)?.blob)? == *digest {
+        let repeated = self.each(&fresh, |executor, &(generator, case, digest)| {
+            let name = &case.name;
+            if self.digest(&self.tools.generate(executor, generator, case)?.blob)? == *digest {
                 return Ok(());
             }
             let cause = format!(

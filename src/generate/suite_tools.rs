@@ -3,14 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::drawn;
 use crate::build::Executable;
+use crate::description::{self, Recipe};
 use crate::exec::{Captured, Executor};
 use crate::grade::PreparedSuite;
 use crate::judge::{CaseRun, Recorded, RunHistory, ToolCall, ToolRun, record_case, run_tool};
 use crate::model::{
-    Blob, ByteSize, Case, Error, ExpectedExit, Limits, RecordedPart, Result, Tool, Validator,
+    Blob, ByteSize, Case, Error, ExpectedExit, GeneratorKind, Limits, RecordedPart, Result, Tool,
+    Validator,
 };
 use crate::reference::{self, Problem};
+use crate::suite::subtasks_of;
 
 /// Generators and validators do work that has little to do with the problem's limits.
 const HELPER_LIMITS: Limits = Limits {
@@ -88,7 +92,8 @@ impl ReadyTool {
 
 pub struct SuiteTools<'s> {
     pub prepared: &'s PreparedSuite<'s>,
-    generators: Vec<ReadyTool>,
+    /// None for those that are drawn from a description.
+    generators: Vec<Option<ReadyTool>>,
     validators: Vec<ReadyTool>,
     reference: Option<ReadyTool>,
     history: RunHistory,
@@ -97,7 +102,8 @@ pub struct SuiteTools<'s> {
 impl<'s> SuiteTools<'s> {
     pub fn build(prepared: &'s PreparedSuite<'s>) -> Result<Self> {
         let (judge, suite) = (prepared.judge, &prepared.suite);
-        let generators = suite.generators.iter().map(|one| (&one.tool, ToolRole::Generator));
+        let generators =
+            suite.generators.iter().filter_map(|one| Some((one.tool()?, ToolRole::Generator)));
         let validators = suite.validators.iter().map(|one| (&one.tool, ToolRole::Validator));
         let reference = suite.answering_reference().map(|tool| (tool, ToolRole::Reference));
         let tools: Vec<_> = generators.chain(validators).chain(reference).collect();
@@ -108,7 +114,11 @@ impl<'s> SuiteTools<'s> {
         let mut built = built.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
         Ok(Self {
             prepared,
-            generators: built.by_ref().take(suite.generators.len()).collect(),
+            generators: suite
+                .generators
+                .iter()
+                .map(|one| one.tool().and_then(|_| built.next()))
+                .collect(),
             validators: built.by_ref().take(suite.validators.len()).collect(),
             reference: built.next(),
             history: RunHistory::default(),
@@ -120,14 +130,14 @@ impl<'s> SuiteTools<'s> {
         self.prepared.judge.jobs(self.prepared.reference_limits(None).memory)
     }
 
-    /// The input that the suite's generator number `generator` makes for the case called `case`.
+    /// The input that the suite's generator number `generator` makes for the case.
     pub fn generate(
         &self,
         executor: &mut Executor,
         generator: usize,
-        case: &str,
+        case: &Case,
     ) -> Result<Printed> {
-        self.generate_with_seed(executor, generator, reference::seed_for(case), case)
+        self.generate_with_seed(executor, generator, reference::seed_for(&case.name), case)
     }
 
     pub fn generate_with_seed(
@@ -135,12 +145,19 @@ impl<'s> SuiteTools<'s> {
         executor: &mut Executor,
         generator: usize,
         seed: u64,
-        case: &str,
+        case: &Case,
     ) -> Result<Printed> {
-        let seed = seed.to_string();
-        let args = self.prepared.suite.generators[generator].args.iter();
+        let args = match &self.prepared.suite.generators[generator].kind {
+            GeneratorKind::Tool(_, args) => args.iter(),
+            GeneratorKind::Random(description) | GeneratorKind::Edges(description) => {
+                let filter = &mut |input: &Blob| self.validators_objection(executor, case, input);
+                return drawn::random(description, &Recipe::any_size(), seed, filter)
+                    .map(Printed::of_blob);
+            }
+        };
+        let (seed, case) = (seed.to_string(), &case.name);
         let args: Vec<String> = args.map(|arg| arg.replace("{seed}", &seed)).collect();
-        match &self.generators[generator] {
+        match self.generators[generator].as_ref().expect("a generator with a tool is built") {
             ReadyTool::Builtin(problem) => {
                 problem.generate(&args).map(Printed::text).map_err(|error| Error {
                     cause: format!("cannot generate {case}: {}", error.cause),
@@ -159,11 +176,56 @@ impl<'s> SuiteTools<'s> {
     }
 
     pub fn has_validator(&self) -> bool {
-        !self.validators.is_empty()
+        !self.validators.is_empty() || self.prepared.suite.description.is_some()
     }
 
-    /// Why the first validator that objects to `input` does so.
+    /// Why `input` cannot be the case's: by the description, the case's groups or a validator.
     pub fn objection(
+        &self,
+        executor: &mut Executor,
+        case: &Case,
+        input: &Blob,
+    ) -> Result<Option<String>> {
+        let suite = &self.prepared.suite;
+        if let Some(description) = &suite.description {
+            let text = input.read()?;
+            if let Err(error) = description::validate(description, &text) {
+                return Ok(Some(error.to_string()));
+            }
+            for subtask in subtasks_of(suite, &case.name) {
+                if let Some(Err(error)) =
+                    subtask.description.as_ref().map(|own| description::validate(own, &text))
+                {
+                    return Ok(Some(format!("for the group {}, {error}", subtask.name)));
+                }
+            }
+        }
+        self.validators_objection(executor, case, input)
+    }
+
+    /// As `objection`, for the hand-written validators alone.
+    pub fn validators_objection(
+        &self,
+        executor: &mut Executor,
+        case: &Case,
+        input: &Blob,
+    ) -> Result<Option<String>> {
+        if let Some(objection) = self.first_objection(executor, case, input)? {
+            return Ok(Some(objection));
+        }
+        for subtask in subtasks_of(&self.prepared.suite, &case.name) {
+            let Some(args) = subtask.validator_args.clone() else { continue };
+            let as_member = Case { validator_args: [(String::new(), args)].into(), ..case.clone() };
+            if as_member.validator_args != case.validator_args
+                && let Some(objection) = self.first_objection(executor, &as_member, input)?
+            {
+                return Ok(Some(format!("for the group {}, {objection}", subtask.name)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn first_objection(
         &self,
         executor: &mut Executor,
         case: &Case,

@@ -19,22 +19,23 @@ use crate::runner::{Facts, RunError, Stdin};
 
 const NEXT_PASS: &str = "nextpass.in";
 
-/// What a suite's check says of `output`, as a verdict and a message. No submission runs.
+/// What a suite's check says of `output`. No submission runs.
 pub fn check_output(
     executor: &mut Executor,
     check: &Check,
     CaseData { case, .. }: &CaseData,
     output: &Blob,
-) -> Result<(Verdict, String)> {
+) -> Result<CheckerResult> {
     match (check, case.comparison) {
         (_, Some(comparison)) | (&Check::Compare(comparison), None) => {
             let answer = case.answer.as_ref().unwrap_or(&Blob::Embedded(b""));
-            Ok(
-                match compare(comparison, answer.open()?, output.open()?).map_err(storage_error)? {
-                    Some(mismatch) => (Verdict::WrongAnswer, mismatch.message),
-                    None => (Verdict::Accepted, String::new()),
-                },
-            )
+            let mismatch =
+                compare(comparison, answer.open()?, output.open()?).map_err(storage_error)?;
+            let (verdict, message) = match mismatch {
+                Some(mismatch) => (Verdict::WrongAnswer, mismatch.message),
+                None => (Verdict::Accepted, String::new()),
+            };
+            Ok(CheckerResult { verdict, message, student_message: None, award: None })
         }
         (Check::Program(checker), None) => {
             let BuiltChecker { settings, executable, .. } = &**checker;
@@ -42,7 +43,7 @@ pub fn check_output(
                 run_checker(executor, &mut CheckerPass::new(settings, executable, case), output)
             };
             let (result, _) = executor.attempt_undisturbed(run, |&(_, crowded)| crowded)?;
-            Ok((result.verdict, result.message))
+            Ok(result)
         }
     }
 }

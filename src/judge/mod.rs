@@ -30,6 +30,7 @@ pub use case_data::{CaseData, CleanText, head_of};
 pub use case_run::{CaseRun, JudgedCase};
 pub use check::{Check, StagedCheck};
 pub use checker::check_output;
+pub use checker_result::CheckerResult;
 pub use context::Judge;
 pub use history::RunHistory;
 pub use recording::{Recorded, record_case};

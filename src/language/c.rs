@@ -10,12 +10,26 @@ use super::failure::{FailedBuild, FailedRun};
 use super::lexer::{C_LIKE, Syntax, Token, is_identifier, texts, tokens};
 use super::names::{extension_of, is_among, stem};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
+use super::slips::{SlipRules, StatementEnd};
 use crate::text::path;
 
 const KEYWORDS: &str = "break case char const continue default do double else enum float for goto if \
     int long return short signed sizeof static struct switch typedef union \
     unsigned void while";
 pub(super) const SYNTAX: Syntax = Syntax { long_quotes: &[("R\"(", ")\"")], ..C_LIKE };
+/// With `ll`, the usual name for `long long`.
+pub(super) const NARROWER: &[(&str, &str)] = &[
+    ("long long int", "int"),
+    ("long long", "int"),
+    ("long double", "double"),
+    ("long int", "int"),
+    ("long", "int"),
+    ("ll", "int"),
+    ("int64_t", "int32_t"),
+    ("uint64_t", "uint32_t"),
+    ("__int128", "long long"),
+    ("double", "float"),
+];
 const LONGEST_PATH: usize = 1024;
 const EXTENSIONS: &str = "c";
 pub(super) const PROJECT_FILES: &[&str] = &["CMakeLists.txt", "Makefile", "makefile"];
@@ -46,6 +60,15 @@ pub(super) fn gnu_command(flags: &str, dialect: &str) -> Vec<String> {
 pub(super) struct C;
 
 impl Conventions for C {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::Semicolon,
+            empty_statement: ";",
+            has_generics: false,
+            narrower: NARROWER,
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: SYNTAX, keywords: KEYWORDS }
     }

@@ -8,6 +8,7 @@ use super::failure::{FailedBuild, FailedRun};
 use super::lexer::{C_LIKE, Syntax, mentions};
 use super::outline::{EntryPoint, Outline};
 use super::shebang::Shebang;
+use super::slips::SlipRules;
 use super::warm_up::WarmUp;
 
 /// How the files of a program find each other.
@@ -67,6 +68,11 @@ pub trait Conventions: Debug + Send + Sync {
         let keywords = "if then else elif elsif unless fi for while until do done end case in return \
                         break continue and or not true false";
         Vocabulary { syntax, keywords }
+    }
+
+    /// None if `grader mutate` does not know the language.
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        None
     }
 
     /// Whether a text that came without a source's name is plainly a program in this language.

@@ -8,6 +8,7 @@ use super::conventions::{Conventions, Linking, Vocabulary};
 use super::definition::{Language, list, words};
 use super::failure::{FailedBuild, FailedRun};
 use super::outline::Outline;
+use super::slips::{SlipRules, StatementEnd};
 use super::warm_up::{Delivery, WarmUp};
 
 const KEYWORDS: &str = "break case char const continue default do double else enum float for goto if \
@@ -36,6 +37,15 @@ pub fn language() -> Language {
 struct Cpp;
 
 impl Conventions for Cpp {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::Semicolon,
+            empty_statement: ";",
+            has_generics: true,
+            narrower: c::NARROWER,
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: c::SYNTAX, keywords: KEYWORDS }
     }

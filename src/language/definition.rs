@@ -9,6 +9,7 @@ use super::conventions::{Conventions, NoConventions};
 use super::libraries::{Libraries, NoLibraries};
 use super::names::{extension_of, stem};
 use super::outline::Outline;
+use super::slips::{self, Slip};
 use crate::model::ByteSize;
 use crate::text::path;
 
@@ -215,6 +216,11 @@ impl Language {
         let source =
             if has_bare_returns { Cow::from(source.replace('\r', "\n")) } else { source.into() };
         self.conventions.outline(path::split(name).1, &source).tidied()
+    }
+
+    /// The small mistakes that could be made in a source. None if they are not known for this language.
+    pub fn slips(&self, source: &str) -> Option<Vec<Slip>> {
+        Some(slips::find(source, &self.conventions.vocabulary(), self.conventions.slip_rules()?))
     }
 
     /// Lays out files, given as names and texts with the entry file first, for the toolchain.

@@ -9,6 +9,7 @@ use super::hints::{between, not_available};
 use super::lexer::{Token, is_identifier, opens_with, tokens};
 use super::names::{is_among, stem};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
+use super::slips::{SlipRules, StatementEnd};
 use super::warm_up::{Delivery, WarmUp};
 use crate::text::path;
 
@@ -41,6 +42,20 @@ pub fn language() -> Language {
 struct Go;
 
 impl Conventions for Go {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::LineBreak,
+            empty_statement: "",
+            has_generics: false,
+            narrower: &[
+                ("int64", "int32"),
+                ("uint64", "uint32"),
+                ("int", "int32"),
+                ("float64", "float32"),
+            ],
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: SYNTAX, keywords: KEYWORDS }
     }

@@ -10,6 +10,7 @@ use super::hints::{DEEP_RECURSION, between, not_available};
 use super::lexer::{C_LIKE, is_identifier, opens_with, texts};
 use super::names::{is_among, stem};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
+use super::slips::{SlipRules, StatementEnd};
 use super::warm_up::{Delivery, WarmUp};
 use crate::text::path;
 
@@ -60,6 +61,15 @@ pub(super) fn jvm_command(java: &str, class_path: &str) -> Vec<String> {
 struct Java;
 
 impl Conventions for Java {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::Semicolon,
+            empty_statement: ";",
+            has_generics: true,
+            narrower: &[("long", "int"), ("double", "float")],
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: C_LIKE, keywords: KEYWORDS }
     }

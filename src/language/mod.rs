@@ -40,6 +40,7 @@ mod rust;
 mod rust_source;
 mod script_libraries;
 mod shebang;
+mod slips;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -65,6 +66,7 @@ pub use project_files::{is_build_file, is_compiled, is_generated_source, is_make
 pub use registry::{LanguageSettings, Languages};
 pub use repository::{Repository, upward};
 pub use shebang::Shebang;
+pub use slips::Slip;
 pub use structure::{code_digest, structure_digest};
 pub use tools::KnownTool;
 pub use warm_up::{Delivery, WarmUp};

@@ -12,6 +12,7 @@ use super::names::{is_among, stem};
 use super::outline::{Anchor, EntryPoint, Import, Outline};
 use super::script_libraries::PythonPackages;
 use super::shebang::Shebang;
+use super::slips::{SlipRules, StatementEnd};
 use crate::text::path;
 
 const KEYWORDS: &str = "False None True and as break class continue def del elif else except finally \
@@ -67,6 +68,15 @@ pub fn pypy() -> Language {
 struct Python;
 
 impl Conventions for Python {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::LineBreak,
+            empty_statement: "pass",
+            has_generics: false,
+            narrower: &[],
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: SYNTAX, keywords: KEYWORDS }
     }

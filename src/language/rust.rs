@@ -9,6 +9,7 @@ use super::lexer::{Token, opens_with, tokens};
 use super::names::stem;
 use super::outline::{Anchor, EntryPoint, Import, Outline};
 use super::rust_source::SYNTAX;
+use super::slips::{SlipRules, StatementEnd};
 use crate::model::ByteSize;
 
 const KEYWORDS: &str = "as break const continue else enum f64 false fn for i32 i64 if impl in let loop \
@@ -37,6 +38,21 @@ pub fn language() -> Language {
 struct Rust;
 
 impl Conventions for Rust {
+    fn slip_rules(&self) -> Option<&'static SlipRules> {
+        Some(&SlipRules {
+            statements: StatementEnd::Semicolon,
+            empty_statement: ";",
+            has_generics: true,
+            narrower: &[
+                ("i64", "i32"),
+                ("u64", "u32"),
+                ("i128", "i64"),
+                ("u128", "u64"),
+                ("f64", "f32"),
+            ],
+        })
+    }
+
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { syntax: SYNTAX, keywords: KEYWORDS }
     }

@@ -29,6 +29,9 @@ pub struct SearchResult {
     /// The file of the suite that holds the input, after `--save`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+    /// One for each group that it fits. `saved` is the last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub saved_to: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

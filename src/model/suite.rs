@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Allowances, Blob, Case, Comparison, Limits, NamedFile, Program, SubmissionRules, TestGroup,
-    Verdict,
+    Allowances, Blob, Case, Comparison, Description, Limits, NamedFile, Program, SubmissionRules,
+    TestGroup, Verdict,
 };
 
 /// A problem's cases and the rules for judging them, whatever layout they were read from.
@@ -34,6 +34,10 @@ pub struct Suite {
     pub scoring: Group,
     pub checker: Checker,
     pub reference: Option<Tool>,
+    /// What `input` says that every input is like.
+    pub description: Option<Arc<Description>>,
+    /// In the order of their tables.
+    pub subtasks: Vec<Subtask>,
     pub validators: Vec<Validator>,
     pub generators: Vec<Generator>,
     pub solutions: Vec<LabelledSolution>,
@@ -73,6 +77,8 @@ impl Suite {
             scoring: Group::default(),
             checker: Checker::Compare(Comparison::default()),
             reference: None,
+            description: None,
+            subtasks: Vec::new(),
             validators: Vec::new(),
             generators: Vec::new(),
             solutions: Vec::new(),
@@ -185,6 +191,8 @@ pub struct Group {
     pub stops: bool,
     /// Earlier cases that must all be accepted for this group to run.
     pub requires: Vec<Range<usize>>,
+    /// Earlier cases of other groups that count in this one too, before its members. In order.
+    pub shared: Vec<usize>,
 }
 
 /// What each case directly in a group scores.
@@ -269,17 +277,44 @@ pub enum ProbeKind {
     ValidOutput(Blob),
 }
 
+/// What a `[[group]]` table asks of the inputs that count in its group.
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    /// A folder, a case, or the start of case names followed by `*`.
+    pub name: String,
+    /// The suite's description under the group's `where`.
+    pub description: Option<Arc<Description>>,
+    pub validator_args: Option<Vec<String>>,
+    /// Names of the same kind, whose cases count in it too.
+    pub includes: Vec<String>,
+}
+
 /// One `[[generate]]` table.
 #[derive(Clone, Debug)]
 pub struct Generator {
     pub name: String,
-    pub tool: Tool,
-    /// May hold `{seed}`.
-    pub args: Vec<String>,
+    pub kind: GeneratorKind,
     pub count: Option<u32>,
 }
 
+#[derive(Clone, Debug)]
+pub enum GeneratorKind {
+    /// With its arguments, which may hold `{seed}`.
+    Tool(Tool, Vec<String>),
+    /// The description has the conditions of the table and its groups.
+    Random(Arc<Description>),
+    /// As `Random`. Which cases there are shows only when they are drawn.
+    Edges(Arc<Description>),
+}
+
 impl Generator {
+    pub fn tool(&self) -> Option<&Tool> {
+        match &self.kind {
+            GeneratorKind::Tool(tool, _) => Some(tool),
+            GeneratorKind::Random(_) | GeneratorKind::Edges(_) => None,
+        }
+    }
+
     /// The width of the number never depends on `count`, so raising it renames no case.
     pub fn case_names(&self) -> impl Iterator<Item = String> {
         (1..=self.count.unwrap_or(1)).map(|number| match self.count {
@@ -301,6 +336,14 @@ pub struct LabelledSolution {
 }
 
 impl LabelledSolution {
+    /// A program that is not among the solutions, such as the reference, held to passing every case.
+    pub fn accepted(program: &Program) -> Self {
+        let expectation =
+            Expectation { permitted: vec![Verdict::Accepted], ..Expectation::default() };
+        let (name, program) = (program.entry.name.clone(), program.clone());
+        Self { name, program, expectations: vec![expectation], timed_cases: Vec::new() }
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.expectations.iter().any(|e| e.scope.is_none() && e.permitted == [Verdict::Accepted])
     }

@@ -18,6 +18,7 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod markdown;
+pub mod mutation;
 mod progress;
 pub mod search;
 pub mod sheet_update;

@@ -72,10 +72,21 @@ pub fn is_needed(suite: &Suite, index: usize, results: &[Option<CaseResult>]) ->
     let results = &results[..index.min(results.len())];
     let any_failed =
         |cases: &Range<usize>| cases.clone().any(|case| is_known_failure(case, results));
-    !path_to(&suite.scoring, index).any(|(group, earlier)| {
-        group.requires.iter().any(any_failed)
-            || (group.stops && earlier.iter().any(|member| is_rejected(member, results)))
-    })
+    let is_lost = |group: &Group, earlier: &[GroupMember]| {
+        let has_failed = || {
+            group.shared.iter().any(|&case| is_known_failure(case, results))
+                || earlier.iter().any(|member| is_rejected(member, results))
+        };
+        group.requires.iter().any(any_failed) || (group.stops && has_failed())
+    };
+    let wants_it = |member: &GroupMember| match member {
+        GroupMember::Group(group) => {
+            group.shared.binary_search(&index).is_ok() && !is_lost(group, &[])
+        }
+        GroupMember::Case(_) => false,
+    };
+    !path_to(&suite.scoring, index).any(|(group, earlier)| is_lost(group, earlier))
+        || suite.scoring.members.iter().any(wants_it)
 }
 
 /// Why the checker's `award` for an accepted case cannot be right, which makes it a judge error.
@@ -159,11 +170,15 @@ fn score_case(result: Option<&CaseResult>, worth: CaseWorth) -> Scored {
 
 fn score_group(group: &Group, results: &[CaseResult], listed: &mut Vec<GroupScore>) -> Scored {
     let position = listed.len();
+    // Its cases may have run all the same, for a group that shares them.
+    let mut required = group.requires.iter().flat_map(|cases| results.get(cases.clone())).flatten();
+    let results = if required.any(|result| result.verdict.is_failure()) { &[] } else { results };
+    let shared = group.shared.iter().map(|&case| score_case(results.get(case), group.worth));
     let score_member = |member: &GroupMember| match member {
         GroupMember::Case(case) => score_case(results.get(*case), group.worth),
         GroupMember::Group(inner) => score_group(inner, results, listed),
     };
-    let mut members: Vec<Scored> = group.members.iter().map(score_member).collect();
+    let mut members: Vec<Scored> = shared.chain(group.members.iter().map(score_member)).collect();
     if let Some(rejected) = members.iter().position(|m| !m.accepted).filter(|_| group.stops) {
         members.truncate(rejected + 1);
     }

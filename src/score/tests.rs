@@ -41,6 +41,18 @@ fn thirds_add_up_to_the_whole() {
 }
 
 #[test]
+fn a_shared_case_runs_for_its_sharer_and_earns_a_skipped_group_nothing() {
+    let mut groups =
+        [0, 1, 2].map(|case| leaf(case..case + 1, Aggregation::AllOrNothing, 10.0, 10.0));
+    groups[1].requires.push(0..1);
+    groups[2].shared.push(1);
+    let suite = suite_of(groups.into());
+    assert!(is_needed(&suite, 1, &[results("WA").pop()]));
+    assert_eq!(total(&suite, &results("WA AC AC")).score, Some(10.0));
+    assert_eq!(total_of_all(&suite, &results("AC WA AC")).score, Some(10.0));
+}
+
+#[test]
 fn a_judge_error_or_an_unfinished_run_has_no_score() {
     let suite = suite_of(vec![leaf(0..2, Aggregation::Sum, 100.0, 50.0)]);
     for (codes, verdict) in [("WA JE", Verdict::JudgeError), ("AC SKIP", Verdict::Skipped)] {

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::inputs::Inputs;
+use super::inputs::{InputOrder, Inputs};
 use super::text_steps;
 use crate::build::{Executable, Staged};
 use crate::exec::Executor;
-use crate::generate::SuiteTools;
+use crate::generate::{SuiteTools, drawn};
 use crate::grade::PreparedSuite;
 use crate::judge::{CaseRun, RunHistory, ToolCall, judge_case, run_tool};
 use crate::model::{
     Blob, Case, CaseResult, Counterexample, Error, Expected, Limits, Result, Suite, Tool, Verdict,
 };
 use crate::reference::{self, Candidates};
-use crate::text;
+use crate::{description, text};
 
 /// How much of an answer or an output a report carries.
 const REPORTED_BYTES: usize = 64 << 10;
@@ -27,13 +27,26 @@ pub struct StressContext<'s> {
 /// A valid input on which a program fails.
 #[derive(Clone)]
 pub struct Failure {
-    pub case: Case,
-    pub input: Arc<[u8]>,
-    pub answer: Option<Arc<[u8]>>,
+    pub trial: TrialInput,
     pub run: CaseResult,
 }
 
+impl Failure {
+    /// None if the run was accepted.
+    pub fn of(trial: &TrialInput, run: CaseResult) -> Option<Self> {
+        (run.verdict != Verdict::Accepted).then(|| Self { trial: trial.clone(), run })
+    }
+}
+
+/// A program that is being tried, and the limits that it is held to.
+#[derive(Clone, Copy)]
+pub struct Contender<'p> {
+    pub program: &'p Executable,
+    pub limits: Limits,
+}
+
 /// An input to try, as a case with all that goes with it.
+#[derive(Clone)]
 pub struct TrialInput {
     pub case: Case,
     pub input: Arc<[u8]>,
@@ -74,16 +87,29 @@ impl<'s> StressContext<'s> {
     pub fn generate(&self, executor: &mut Executor, seed: u64, attempt: u64) -> Result<TrialInput> {
         let suite = &self.prepared.suite;
         let model = model_case(suite);
-        let turns = match &self.inputs {
-            Inputs::Builtin(problem) => {
-                let input = problem.random(seed, attempt).into_bytes();
-                return Ok(TrialInput::like(model, "a random input".into(), input.into()));
+        let of = |input: &[u8]| TrialInput::like(model, "a random input".into(), input.into());
+        let mut order = self.inputs.order(seed, attempt);
+        // A copy of a built-in suite may describe narrower inputs.
+        if let (InputOrder::Ready(input), Some(description)) = (&order, &suite.description)
+            && description::validate(description, input.as_bytes()).is_err()
+        {
+            order = self.inputs.drawn(seed, attempt);
+        }
+        let (generator, seed) = match order {
+            InputOrder::Ready(input) => return Ok(of(input.as_bytes())),
+            InputOrder::Generator(generator, seed) => (generator, seed),
+            InputOrder::Drawn(description, recipe, seed) => {
+                let case = of(b"").case;
+                let filter =
+                    &mut |input: &Blob| self.tools.validators_objection(executor, &case, input);
+                return Ok(of(&drawn::random(description, &recipe, seed, filter)?.read()?));
             }
-            Inputs::Declared(turns) => turns,
         };
-        let (generator, seed) = turns.turn(seed, attempt);
-        let name = format!("{} with the seed {seed}", suite.generators[generator].name);
-        let printed = self.tools.generate_with_seed(executor, generator, seed, &name)?;
+        // It starts as no case's name does, so that no group's conditions are asked of it.
+        let name =
+            format!("the input of {} with the seed {seed}", suite.generators[generator].name);
+        let named = Case::blank(&name);
+        let printed = self.tools.generate_with_seed(executor, generator, seed, &named)?;
         let trial = TrialInput::like(model, name, self.cleaned(&printed.blob)?);
         match self.objection(executor, &trial)? {
             Some(why) => {
@@ -99,50 +125,78 @@ impl<'s> StressContext<'s> {
     }
 
     pub fn objection(&self, executor: &mut Executor, trial: &TrialInput) -> Result<Option<String>> {
-        self.tools.objection(executor, &trial.case, &trial.case.input)
+        self.objection_as(executor, &trial.case, &trial.input)
     }
 
-    /// Forms of `input` to try in its place. None when no validator could tell the valid ones.
-    pub fn simpler(&self, input: &[u8]) -> Option<Candidates<Vec<u8>>> {
-        let structural =
-            self.prepared.suite.validators.iter().find_map(|validator| match &validator.tool {
-                Tool::Builtin(id) => reference::find(id)?.simpler(input).ok(),
-                Tool::Program(_) => None,
-            });
-        match structural {
-            Some(candidates) => Some(Box::new(candidates.map(String::into_bytes))),
-            None => self.tools.has_validator().then(|| text_steps::simpler(input)),
+    /// Why the input could not be this case of the suite.
+    pub fn objection_as(
+        &self,
+        executor: &mut Executor,
+        case: &Case,
+        input: &Arc<[u8]>,
+    ) -> Result<Option<String>> {
+        self.tools.objection(executor, case, &Blob::Memory(input.clone()))
+    }
+
+    /// What the shrinking steps from number `first` on make of `input`, if they make anything.
+    /// None when no validator could tell the valid ones.
+    pub fn simpler(&self, input: &[u8], first: usize) -> Option<Candidates<Option<Vec<u8>>>> {
+        let suite = &self.prepared.suite;
+        let built_in = suite.validators.iter().find_map(|validator| match &validator.tool {
+            Tool::Builtin(id) => reference::find(id)?.simpler(input).ok(),
+            Tool::Program(_) => None,
+        });
+        if let Some(candidates) = built_in {
+            return Some(Box::new(candidates.skip(first).map(|text| Some(text.into_bytes()))));
         }
+        let described =
+            suite.description.as_ref().and_then(|own| description::simpler(own, input, first).ok());
+        let guessed =
+            || Box::new(text_steps::simpler(input).skip(first).map(Some)) as Candidates<_>;
+        described.or_else(|| self.tools.has_validator().then(guessed))
     }
 
-    /// Judges `program` on a valid input. An error is the fault of the suite or the machine.
+    /// The trial with the reference's answer.
+    pub fn answered(&self, executor: &mut Executor, mut trial: TrialInput) -> Result<TrialInput> {
+        let answer = self.tools.answer(executor, &trial.case, &trial.case.input)?;
+        trial.case.answer =
+            answer.map(|answer| answer.blob.read().map(Blob::memory)).transpose()?;
+        Ok(trial)
+    }
+
+    /// Judges a program on a trial that has its answer. An error is the fault of the suite or the machine.
+    pub fn judge(
+        &self,
+        executor: &mut Executor,
+        contender: Contender,
+        trial: &TrialInput,
+    ) -> Result<CaseResult> {
+        let Contender { program, limits } = contender;
+        let (data, check) = (&self.prepared.load(&trial.case)?, self.prepared.check(executor)?);
+        let history = &RunHistory::default();
+        let run = judge_case(executor, CaseRun { program, data, check, limits, history })?.result;
+        if run.verdict == Verdict::JudgeError {
+            let cause = run.detail.as_ref().map_or("", |detail| &detail.message);
+            return Err(Error::judge(format!("on {}, {cause}", trial.case.name)));
+        }
+        Ok(run)
+    }
+
+    /// How a program fails on a valid input, if it does.
     pub fn challenge(
         &self,
         executor: &mut Executor,
-        program: &Executable,
-        TrialInput { mut case, input }: TrialInput,
+        contender: Contender,
+        trial: TrialInput,
     ) -> Result<Option<Failure>> {
-        let answer = self.tools.answer(executor, &case, &case.input)?;
-        case.answer = answer.as_ref().map(|answer| answer.blob.clone());
-        let (data, check) = (&self.prepared.load(&case)?, self.prepared.check(executor)?);
-        let limits = self.limits(&program.staged);
-        let run = judge_case(
-            executor,
-            CaseRun { program, data, check, limits, history: &RunHistory::default() },
-        )?
-        .result;
-        match run.verdict {
-            Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => {
-                let cause = run.detail.as_ref().map_or("", |detail| &detail.message);
-                Err(Error::judge(format!("on {}, {cause}", case.name)))
-            }
-            _ => {
-                let answer =
-                    case.answer.take().map(|answer| answer.read().map(Arc::from)).transpose()?;
-                Ok(Some(Failure { case, input, answer, run }))
-            }
-        }
+        let trial = self.answered(executor, trial)?;
+        let run = self.judge(executor, contender, &trial)?;
+        Ok(Failure::of(&trial, run))
+    }
+
+    /// The program under the suite's limits.
+    pub fn contender<'p>(&self, program: &'p Executable) -> Contender<'p> {
+        Contender { program, limits: self.limits(&program.staged) }
     }
 
     pub fn describe(
@@ -161,15 +215,16 @@ impl<'s> StressContext<'s> {
             if !ends || !self.prepared.suite.needs_answers() {
                 return None;
             }
-            let Case { args, input, files, .. } = &failure.case;
+            let Case { args, input, files, .. } = &failure.trial.case;
             let call = ToolCall { args, input, files, limits: self.limits(&program.staged) };
             let run = run_tool(executor, program, call).ok()?;
             Some(shown(&run.output.blob().read().ok()?))
         };
         let exchange = || Some(detail?.transcript.as_ref()?.text.clone());
+        let answer = failure.trial.case.answer.as_ref().and_then(|answer| answer.read().ok());
         Counterexample {
-            input: String::from_utf8_lossy(&failure.input).into(),
-            expected: failure.answer.as_deref().map(shown).unwrap_or_default(),
+            input: String::from_utf8_lossy(&failure.trial.input).into(),
+            expected: answer.map(|answer| shown(&answer)).unwrap_or_default(),
             actual: whole
                 .map(|w| w.text.clone())
                 .or_else(&mut rerun)

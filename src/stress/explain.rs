@@ -103,12 +103,17 @@ fn minimal_example(
         return Ok(None);
     };
     let known = TrialInput::like(Some(case), case.name.clone(), context.cleaned(&case.input)?);
-    let known = context.challenge(executor, &program, known)?;
+    let known = context.challenge(executor, context.contender(&program), known)?;
     let executors = std::slice::from_mut(executor);
-    let mut search =
-        Search { context, program: &program, executors, seed: SEED, listener: &|_| {} };
+    let mut search = Search {
+        context,
+        program: context.contender(&program),
+        executors,
+        seed: SEED,
+        listener: &|_| {},
+    };
     let (tried, end) = match &known {
-        Some(known) if known.input.len() <= SMALL_BYTES => (0, End::Exhausted),
+        Some(known) if known.trial.input.len() <= SMALL_BYTES => (0, End::Exhausted),
         _ => search.search(SEARCH_ATTEMPTS, SEARCH_TIME),
     };
     let found = match end {
@@ -117,7 +122,9 @@ fn minimal_example(
         End::Exhausted | End::OutOfTime => None,
     };
     let wrong = known.into_iter().chain(found).filter(|f| f.run.verdict == Verdict::WrongAnswer);
-    let Some(start) = wrong.min_by_key(|failure| failure.input.len()) else { return Ok(None) };
+    let Some(start) = wrong.min_by_key(|failure| failure.trial.input.len()) else {
+        return Ok(None);
+    };
     let (best, _) = search.shrink(start, tried, SHRINK_TIME);
-    Ok((best.input.len() <= MAX_BYTES).then(|| context.describe(executor, &program, &best)))
+    Ok((best.trial.input.len() <= MAX_BYTES).then(|| context.describe(executor, &program, &best)))
 }

@@ -1,23 +1,48 @@
 //! Where a search gets its inputs.
 
+use std::sync::Arc;
+
+use crate::description::{Recipe, edge_recipes};
 use crate::exec::Executor;
 use crate::generate::SuiteTools;
-use crate::model::{Error, Result, Suite, Tool};
+use crate::model::{Description, Error, Generator, GeneratorKind, Result, Suite, Tool};
 use crate::reference::{self, Problem, Random};
+use crate::suite::new_case;
 
 /// How many inputs each seeded generator makes before a larger one gets its turn.
 const OPENING_TURN: usize = 12;
 /// Starting the programs for one input costs about as much as this many bytes of it.
 const START_COST: usize = 2_000;
 
-pub enum Inputs {
+/// How many inputs of a built-in problem come first, since they grow in a well-tried order.
+const BUILTIN_OPENING: u64 = 128;
+/// How many described inputs grow from the smallest before the edge cases come.
+const DESCRIBED_OPENING: u64 = 60;
+
+/// A suite's own inputs and those of its description take turns.
+pub struct Inputs {
+    own: Option<OwnInputs>,
+    /// The suite's description, then those of its groups.
+    descriptions: Vec<Arc<Description>>,
+    edges: Vec<Recipe>,
+}
+
+enum OwnInputs {
     /// Every size and shape that a built-in problem has.
     Builtin(&'static dyn Problem),
-    Declared(GeneratorTurns),
+    /// With the index in the suite of each generator that takes turns.
+    Declared(GeneratorTurns, Vec<usize>),
+}
+
+/// How the input of one attempt is made. Each has its seed last.
+pub enum InputOrder<'a> {
+    Ready(String),
+    Generator(usize, u64),
+    Drawn(&'a Description, Recipe, u64),
 }
 
 /// Whose turn it is among a suite's `[[generate]]` tables.
-pub struct GeneratorTurns {
+struct GeneratorTurns {
     /// The generator of each of the first attempts, from the smallest output to the largest.
     opening: Vec<usize>,
     /// Those that take a seed, each with the running total of their weights.
@@ -26,7 +51,7 @@ pub struct GeneratorTurns {
 
 /// The built-in problem whose own random inputs serve a suite that has no generator program.
 fn builtin_of(suite: &Suite) -> Option<&'static dyn Problem> {
-    let mut tools = suite.generators.iter().map(|generator| &generator.tool);
+    let mut tools = suite.generators.iter().filter_map(Generator::tool);
     let mut validators = suite.validators.iter().map(|validator| &validator.tool);
     let is_builtin = |tool: &Tool| matches!(tool, Tool::Builtin(_));
     match &suite.reference {
@@ -43,10 +68,10 @@ pub fn check_searchable(suite: &Suite) -> Result<()> {
     let lacks = |what: &str, remedy: &str| {
         Err(Error::input(format!("suite {} has no {what}", suite.id)).with_remedy(remedy))
     };
-    if suite.generators.is_empty() && builtin_of(suite).is_none() {
+    if suite.generators.is_empty() && suite.description.is_none() && builtin_of(suite).is_none() {
         return lacks(
             "generator",
-            "add a [[generate]] table that takes `{seed}` to its suite.toml",
+            "describe its `input` in suite.toml, or add a [[generate]] table that takes `{seed}`",
         );
     }
     if suite.reference.is_none() && suite.needs_answers() {
@@ -56,26 +81,94 @@ pub fn check_searchable(suite: &Suite) -> Result<()> {
 }
 
 impl Inputs {
-    /// Runs each generator once, to learn which make small inputs.
+    /// Runs each generator program once, to learn which make small inputs.
     pub fn measure(executor: &mut Executor, tools: &SuiteTools) -> Result<Self> {
         let suite = &tools.prepared.suite;
+        let of_groups = suite.subtasks.iter().flat_map(|subtask| &subtask.description);
+        let descriptions = suite.description.iter().chain(of_groups).cloned().collect();
+        let edges = suite.description.iter().flat_map(|description| edge_recipes(description));
+        let mut inputs =
+            Self { own: None, descriptions, edges: edges.map(|edge| edge.1).collect() };
         if let Some(problem) = builtin_of(suite) {
-            return Ok(Self::Builtin(problem));
+            return Ok(Self { own: Some(OwnInputs::Builtin(problem)), ..inputs });
         }
-        let sizes = suite.generators.iter().enumerate().map(|(index, generator)| {
-            let name = generator.case_names().next().unwrap_or_default();
-            let size = tools.generate(executor, index, &name)?.blob.size()?;
-            Ok((size as usize, generator.args.iter().any(|arg| arg.contains("{seed}"))))
-        });
-        Ok(Self::Declared(GeneratorTurns::new(&sizes.collect::<Result<Vec<_>>>()?)))
+        let (mut sizes, mut indices) = (Vec::new(), Vec::new());
+        for (index, generator) in suite.generators.iter().enumerate() {
+            let GeneratorKind::Tool(_, args) = &generator.kind else { continue };
+            let case = new_case(suite, generator.case_names().next().unwrap_or_default());
+            let size = tools.generate(executor, index, &case)?.blob.size()?;
+            sizes.push((size as usize, args.iter().any(|arg| arg.contains("{seed}"))));
+            indices.push(index);
+        }
+        if !sizes.is_empty() {
+            inputs.own = Some(OwnInputs::Declared(GeneratorTurns::new(&sizes), indices));
+        }
+        Ok(inputs)
     }
 
-    /// The number of different attempts, which is finite when no generator takes a seed.
+    /// The number of different attempts, which is finite when nothing takes a seed.
     pub fn count(&self) -> u64 {
-        match self {
-            Self::Declared(turns) if turns.seeded.is_empty() => turns.opening.len() as u64,
-            _ => u64::MAX,
+        if self.descriptions.is_empty() { self.own_count() } else { u64::MAX }
+    }
+
+    fn own_count(&self) -> u64 {
+        match &self.own {
+            None => 0,
+            Some(OwnInputs::Declared(turns, _)) if turns.seeded.is_empty() => {
+                turns.opening.len() as u64
+            }
+            Some(_) => u64::MAX,
         }
+    }
+
+    /// For input number `attempt` of the search with this seed.
+    pub fn order(&self, seed: u64, attempt: u64) -> InputOrder<'_> {
+        let opening =
+            if matches!(self.own, Some(OwnInputs::Builtin(_))) { BUILTIN_OPENING } else { 0 };
+        let own_attempt =
+            match attempt.checked_sub(opening).filter(|_| !self.descriptions.is_empty()) {
+                None => attempt,
+                Some(turn) if turn / 2 >= self.own_count() => {
+                    return self.drawn(seed, turn - self.own_count());
+                }
+                Some(turn) if turn % 2 == 1 => return self.drawn(seed, turn / 2),
+                Some(turn) => opening + turn / 2,
+            };
+        match &self.own {
+            Some(OwnInputs::Builtin(problem)) => {
+                InputOrder::Ready(problem.random(seed, own_attempt))
+            }
+            Some(OwnInputs::Declared(turns, indices)) => {
+                let (turn, seed) = turns.turn(seed, own_attempt);
+                InputOrder::Generator(indices[turn], seed)
+            }
+            None => self.drawn(seed, attempt),
+        }
+    }
+
+    /// For the description's input number `attempt`. The suite must have one.
+    pub fn drawn(&self, seed: u64, attempt: u64) -> InputOrder<'_> {
+        let mut random = Random::for_attempt(!seed, attempt);
+        let (mut description, edge) =
+            (&self.descriptions[0], attempt.checked_sub(DESCRIBED_OPENING));
+        let recipe = match edge.map(|edge| self.edges.get(edge as usize)) {
+            None => Recipe::of_size(attempt.div_ceil(5) as u32),
+            Some(Some(edge)) => edge.clone(),
+            Some(None) => {
+                // A subtask's inputs are often of a kind that chance would never give.
+                if random.percent(25) {
+                    description =
+                        &self.descriptions[random.within(0..=self.descriptions.len() - 1)];
+                }
+                match random.within(0..=199) {
+                    0 => Recipe::any_size(),
+                    1..=4 => Recipe::of_size(random.within(200..=3000) as u32),
+                    5..=40 => Recipe::of_size(random.within(15..=200) as u32),
+                    _ => Recipe::of_size(random.within(2..=14) as u32),
+                }
+            }
+        };
+        InputOrder::Drawn(description, recipe, random.bits())
     }
 }
 
@@ -98,7 +191,7 @@ impl GeneratorTurns {
     }
 
     /// The generator for an attempt, and the value of its `{seed}`.
-    pub fn turn(&self, seed: u64, attempt: u64) -> (usize, u64) {
+    fn turn(&self, seed: u64, attempt: u64) -> (usize, u64) {
         let mut random = Random::for_attempt(seed, attempt);
         let generator = self.opening.get(attempt as usize).copied().unwrap_or_else(|| {
             let ticket = random.within(1..=self.seeded[self.seeded.len() - 1].1);

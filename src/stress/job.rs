@@ -17,7 +17,7 @@ use crate::model::{
     Error, ErrorKind, Event, Finding, Listener, Result, SearchResult, Seconds, Submission,
 };
 use crate::runner::interrupt;
-use crate::{suite, text};
+use crate::text;
 
 /// Shrinking gets as long as the search, but never less than this.
 const LEAST_SHRINK_TIME: Duration = Duration::from_secs(20);
@@ -64,7 +64,7 @@ pub fn stress(
     if options.save {
         for Submission { suite, .. } in submissions {
             if let Entry::Vacant(place) = savers.entry(Arc::as_ptr(suite)) {
-                place.insert(CaseSaver::open(suite)?);
+                place.insert(CaseSaver::open(suite, "stress")?);
             }
         }
     }
@@ -92,10 +92,12 @@ pub fn stress(
             problem: Some(SearchProblem::Stopped(error)),
             ..SearchOutcome::default()
         });
-        let mut saved = None;
-        if let (Some(saver), Some((failure, _))) = (savers.get_mut(&suite), &outcome.found) {
-            match saver.add(failure) {
-                Ok(path) => saved = Some(suite::shown(&path).display().to_string()),
+        let mut saved_to = Vec::new();
+        if let (Some(saver), Ok(context), Some((failure, _))) =
+            (savers.get_mut(&suite), &*context, &outcome.found)
+        {
+            match saver.add(&mut executors[0], context, &failure.trial) {
+                Ok(paths) => saved_to = paths,
                 Err(error) => outcome.problem = Some(SearchProblem::Stopped(error)),
             }
         }
@@ -109,7 +111,15 @@ pub fn stress(
         let (path, suite) = (submission.path.clone(), submission.suite.id.clone());
         let (tried, found) = (outcome.tried, outcome.found.map(|found| found.1));
         all.push(Searched {
-            result: SearchResult { path, suite, tried, found, error, saved },
+            result: SearchResult {
+                path,
+                suite,
+                tried,
+                found,
+                error,
+                saved: saved_to.last().cloned(),
+                saved_to,
+            },
             fault,
         });
     }
@@ -136,7 +146,7 @@ fn search(
     let jobs = context.threads(staged).min(executors.len());
     let mut search = Search {
         context,
-        program: &program,
+        program: context.contender(&program),
         executors: &mut executors[..jobs],
         seed: options.seed,
         listener,

@@ -9,6 +9,9 @@ mod save;
 mod search;
 mod text_steps;
 
+pub use context::{Contender, Failure, StressContext, TrialInput};
 pub use explain::explain;
 pub use inputs::check_searchable;
 pub use job::{Searched, StressOptions, stress};
+pub use save::CaseSaver;
+pub use search::Search;

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::context::{Failure, StressContext, TrialInput};
+use super::context::{Contender, Failure, StressContext, TrialInput};
 use super::race::{End, race};
-use crate::build::Executable;
 use crate::exec::Executor;
 use crate::model::{Event, Listener, Result, Shrinking};
+use crate::runner::interrupt;
 
 /// How many more inputs are generated in the hope of a smaller one, when none can be shrunk.
 const FURTHER_ATTEMPTS: u64 = 200;
 
 pub struct Search<'a, 'j> {
     pub context: &'a StressContext<'a>,
-    pub program: &'a Executable,
+    pub program: Contender<'a>,
     pub executors: &'a mut [Executor<'j>],
     pub seed: u64,
     pub listener: Listener<'a>,
@@ -45,24 +45,32 @@ impl Search<'_, '_> {
         // After a success the steps before it would mostly fail again, so they wait for the next pass.
         let mut position = 0;
         loop {
-            let Some(candidates) = context.simpler(&best.input) else {
+            let Some(candidates) = context.simpler(&best.trial.input, position) else {
                 return (self.smallest_generated(best, tried, deadline), Shrinking::Generated);
             };
             let mut offered = Vec::new();
             let mut seen = HashSet::new();
-            let candidates = candidates.enumerate().skip(position).filter(|(_, input)| {
-                let digest = blake3::hash(input);
-                let is_new = !rejected.contains(&digest) && seen.insert(digest);
-                if is_new {
-                    offered.push(digest);
-                }
-                is_new
-            });
+            // Many steps in a row may give nothing new, and the race looks at the time only between inputs.
+            let is_in_time = || Instant::now() < deadline && !interrupt::is_requested();
+            let candidates = (position..).zip(candidates).take_while(|_| is_in_time());
+            let candidates = candidates.filter_map(|(index, input)| Some((index, input?))).filter(
+                |(_, input)| {
+                    let digest = blake3::hash(input);
+                    let is_new = !rejected.contains(&digest) && seen.insert(digest);
+                    if is_new {
+                        offered.push(digest);
+                    }
+                    is_new
+                },
+            );
             let (count, end) =
                 race(self.executors, candidates, deadline, |executor, (index, input)| {
                     listener(Event::Advanced(1));
-                    let attempt =
-                        TrialInput::like(Some(&best.case), "a shrunk input".into(), input.into());
+                    let attempt = TrialInput::like(
+                        Some(&best.trial.case),
+                        "a shrunk input".into(),
+                        input.into(),
+                    );
                     let failure = match context.objection(executor, &attempt)? {
                         Some(_) => None,
                         // A loose validator lets through what the reference or the checker cannot take.
@@ -74,6 +82,7 @@ impl Search<'_, '_> {
             rejected.extend(&offered[..count as usize]);
             match end {
                 End::Found(found) => (position, best) = found,
+                End::Exhausted if !is_in_time() => return (best, Shrinking::Unfinished),
                 End::Exhausted if position > 0 => position = 0,
                 End::Exhausted => return (best, Shrinking::Minimal),
                 End::OutOfTime | End::Failed(_) => return (best, Shrinking::Unfinished),
@@ -96,7 +105,7 @@ impl Search<'_, '_> {
             let (count, end) = race(self.executors, next..last, deadline, |executor, attempt| {
                 listener(Event::Advanced(1));
                 let attempt = context.generate(executor, seed, attempt)?;
-                let is_smaller = attempt.input.len() < best.input.len();
+                let is_smaller = attempt.input.len() < best.trial.input.len();
                 let failure =
                     if is_smaller { context.challenge(executor, program, attempt)? } else { None };
                 Ok(failure.filter(|failure| failure.run.verdict == best.run.verdict))

@@ -14,6 +14,9 @@ const MAX_COUNTS: usize = 4;
 /// The most lines that one item of a list is taken to fill.
 const MAX_ITEM_LINES: usize = 3;
 
+/// Up to this many lines, guesses are made that grow with the square of their number.
+const MAX_SEARCHED_LINES: usize = 100;
+
 type Word = Vec<u8>;
 
 /// A word's line, and its index in that line.
@@ -27,6 +30,8 @@ struct Text {
 pub fn simpler(input: &[u8]) -> Candidates<Vec<u8>> {
     let text = Arc::new(Text::parse(input));
     let guesses = fewer_lines(text.clone())
+        .chain(fewer_tests(text.clone()))
+        .chain(fewer_vertices(text.clone()))
         .chain(fewer_words(text.clone()))
         .chain(fewer_letters(text.clone()))
         .chain(smaller_numbers(text));
@@ -41,6 +46,32 @@ fn fewer_lines(text: Arc<Text>) -> impl Iterator<Item = Text> + Send {
         let item_counts = (1..=MAX_ITEM_LINES).filter(|lines| cut.len() % lines == 0);
         let lost: Vec<_> = item_counts.map(|lines| cut.len() / lines).collect();
         Text { lines: without(&text.lines, &cut) }.with_counts_lowered(counts, lost)
+    })
+}
+
+/// Without one test of any length, where the first line may count the tests.
+fn fewer_tests(text: Arc<Text>) -> impl Iterator<Item = Text> + Send {
+    let total = text.lines.len();
+    let tests =
+        magnitude(&text.lines[0][0]).filter(|&tests| tests > 1 && total <= MAX_SEARCHED_LINES);
+    let spans = (1..total)
+        .flat_map(move |start| (start + MAX_ITEM_LINES + 1..=total).map(move |end| start..end));
+    spans.map_while(move |cut| {
+        Some(Text { lines: without(&text.lines, &cut) }.with_word((0, 0), (tests? - 1).to_string()))
+    })
+}
+
+/// With the two ends of an edge made one, where a number may count the vertices of a tree below it.
+fn fewer_vertices(text: Arc<Text>) -> impl Iterator<Item = Text> + Send {
+    let total = if text.lines.len() <= MAX_SEARCHED_LINES { text.lines.len() } else { 0 };
+    let trees = (0..total)
+        .flat_map(|head| (head + 1..=head + MAX_ITEM_LINES).map(move |first| (head, first)));
+    trees.flat_map(move |(head, first)| {
+        let (text, vertices) = (text.clone(), magnitude(&text.lines[head][0]).unwrap_or(0));
+        let edges = first..first.saturating_add(vertices.saturating_sub(1));
+        let ends = if edges.end <= total { edges.clone() } else { 0..0 }
+            .flat_map(|line| [(line, 0), (line, 1)]);
+        ends.filter_map(move |end| text.contracted(head, edges.clone(), end))
     })
 }
 
@@ -158,6 +189,29 @@ impl Text {
         spans.map(|span| Self { lines: splice(span) }).collect()
     }
 
+    /// Without the vertex at `end`, whose edges go to its neighbour there. `head` counts the vertices.
+    fn contracted(&self, head: usize, edges: Range<usize>, end: Place) -> Option<Self> {
+        let vertex = |line: usize, index: usize| magnitude(self.lines[line].get(index)?);
+        let all = edges.clone().map(|line| Some([vertex(line, 0)?, vertex(line, 1)?]));
+        let all = all.collect::<Option<Vec<_>>>()?;
+        let (gone, kept) = (vertex(end.0, end.1)?, vertex(end.0, 1 - end.1)?);
+        let (first, count) = (*all.iter().flatten().min()?, edges.len() + 1);
+        let mut text = self.with_word((head, 0), edges.len().to_string());
+        for (line, ends) in edges.clone().zip(all) {
+            for (index, old) in ends.into_iter().enumerate() {
+                let new = if old == gone { kept } else { old };
+                text.lines[line][index] = (new - usize::from(new > gone)).to_string().into_bytes();
+            }
+        }
+        // A line between that has a word for each vertex.
+        for line in text.lines[head + 1..edges.start].iter_mut().filter(|line| line.len() == count)
+        {
+            line.remove((gone - first).min(count - 1));
+        }
+        text.lines.remove(end.0);
+        Some(text)
+    }
+
     /// With each count lowered by each of `lost`, and last as it is.
     fn with_counts_lowered(
         self,
@@ -252,6 +306,35 @@ mod tests {
                 && tests.chunks(2).any(|test| test[1].contains(&"13"))
         };
         assert_eq!(shrunk("4/2/1 2/1/5/3/4 13 6/2/8 8", keeps), "1/1/13");
+    }
+
+    #[test]
+    fn of_several_trees_one_small_one_is_left() {
+        let keeps = |lines: &[Vec<&str>]| {
+            let number = |word: &str| word.parse::<usize>().unwrap_or(0);
+            let (mut rest, mut tests, mut has_fork) = (&lines[1..], 0, false);
+            while let [head, more @ ..] = rest {
+                let count = number(head[0]);
+                let Some((edges, after)) =
+                    count.checked_sub(1).and_then(|n| more.split_at_checked(n))
+                else {
+                    return false;
+                };
+                let degree =
+                    |vertex| edges.iter().flatten().filter(|end| number(end) == vertex).count();
+                let is_tree = edges.iter().all(|edge| edge.len() == 2 && edge[0] != edge[1])
+                    && (1..=count).map(degree).sum::<usize>() == 2 * edges.len()
+                    && (count == 1 || (1..=count).all(|vertex| degree(vertex) > 0));
+                if !is_tree {
+                    return false;
+                }
+                has_fork |= (1..=count).any(|vertex| degree(vertex) > 2);
+                (rest, tests) = (after, tests + 1);
+            }
+            has_fork && counts(lines[0][0], tests)
+        };
+        let input = "3/6/1 2/2 3/3 4/4 5/5 6/7/3 7/7 1/1 5/5 2/5 6/6 4/5/1 2/2 3/3 4/4 5";
+        assert_eq!(shrunk(input, keeps).split('/').count(), 5);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::demand::{Demand, check_complete};
 use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::Settings;
-use super::{coursework, formats, tools, unused, visibility};
+use super::{coursework, described, formats, tools, unused, visibility};
 use crate::model::{Group, GroupMember, Result, Suite};
 
 pub fn read(
@@ -22,6 +22,7 @@ pub fn read(
     inherit_requirements(&mut suite.scoring);
     visibility::apply(&mut suite, settings, demand)?;
     tools::apply(&mut suite, settings, programs)?;
+    described::apply(&mut suite, settings)?;
     coursework::complete(&mut suite, settings, demand)?;
     let tree = &coursework::without_named_files(programs.tree, settings);
     unused::warn_of_tools(&mut suite, Programs { tree, ..programs }, settings);

@@ -63,6 +63,8 @@ impl<'a> Fingerprint<'a> {
             defects: _,
             doubts: _,
             // Grading runs none of these.
+            description: _,
+            subtasks: _,
             validators: _,
             generators: _,
             probes: _,

@@ -1,6 +1,7 @@
 //! Orders a suite's cases and shares out its points by the `[[group]]` tables.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::demand::Demand;
@@ -63,6 +64,16 @@ pub fn arrange_in_order(
         let error = settings.error(&table.name, format!("the group `{}` has no case", table.name));
         return Err(Error { remedy: text::did_you_mean(bare_name(&table.name), folders), ..error });
     }
+    let mut included = tables.iter().flat_map(|table| &table.includes);
+    if let Some(name) =
+        included.find(|name| !cases.iter().any(|case| holds(bare_name(name), &case.name)))
+        && demand == Demand::Complete
+        && !cases.is_empty()
+    {
+        let remedy =
+            text::did_you_mean(bare_name(name), cases.iter().map(|case| split(&case.name).0));
+        return Err(Error { remedy, ..settings.error(name, format!("`{name}` names no case")) });
+    }
     scoring_tree(&spans, cases, settings)
 }
 
@@ -118,7 +129,8 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
         if let (Some(table), Some(_)) = (span.table, own_points(span)) {
             check_own_points(table, points - own, unpriced, settings)?;
         }
-        let each = (points - own).max(0.0) / unpriced.max(1) as f64;
+        let shared = shared_cases(span, cases, settings)?;
+        let each = (points - own).max(0.0) / (unpriced + shared.len()).max(1) as f64;
         let member = |index: usize| match cases[index].points {
             None => GroupMember::Case(index),
             Some(points) => GroupMember::Group(Group {
@@ -145,6 +157,7 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
             aggregation,
             stops: aggregation != Aggregation::Sum,
             requires: requirements(span, spans, settings)?,
+            shared,
             ..Group::default()
         }));
     }
@@ -166,6 +179,21 @@ fn check_own_points(
         return Ok(());
     };
     Err(settings.error(&table.name, cause))
+}
+
+/// The earlier cases that the block's table `includes`.
+fn shared_cases(span: &CaseBlock, cases: &[Case], settings: &Settings) -> Result<Vec<usize>> {
+    let mut shared = BTreeSet::new();
+    for name in span.table.iter().flat_map(|table| settings.included_by(table)) {
+        let held = (0..cases.len()).filter(|&index| holds(bare_name(name), &cases[index].name));
+        let held: Vec<usize> = held.collect();
+        if held.last().is_some_and(|&last| last >= span.cases.start) {
+            let cause = format!("`{name}` must name cases of earlier groups alone");
+            return Err(settings.error(name, cause));
+        }
+        shared.extend(held);
+    }
+    Ok(shared.into_iter().collect())
 }
 
 fn requirements(

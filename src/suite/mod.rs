@@ -7,6 +7,8 @@ mod collection;
 mod coursework;
 mod coursework_keys;
 mod demand;
+mod described;
+mod expectations;
 mod export;
 mod fingerprint;
 mod formats;
@@ -31,6 +33,7 @@ mod visibility;
 
 pub use catalog::Catalog;
 pub use coursework::{ListedTest, NO_OUTPUTS, TestList};
+pub use described::{group_of, new_case, subtasks_of};
 pub use export::{ExportSummary, check_export, write_export};
 pub use fingerprint::{Fingerprint, checker_settings, rules_settings};
 pub use formats::{EXPORT_FILES, SUITE_FILES, cargo_compete, cph, is_suite_folder};

@@ -36,6 +36,7 @@ pub struct Keys {
     pub aliases: Vec<String>,
     pub cases: Option<Spanned<CaseLocation>>,
     pub reference: Option<Spanned<String>>,
+    pub input: Option<Spanned<String>>,
     pub validator: Option<Spanned<String>>,
     pub time_limit: Option<Spanned<Seconds>>,
     pub memory_limit: Option<Spanned<ByteSize>>,
@@ -61,6 +62,16 @@ pub struct GenerateTable {
     #[serde(default)]
     pub args: Vec<Argument>,
     pub count: Option<Spanned<u32>>,
+    pub edges: Option<Spanned<bool>>,
+    #[serde(rename = "where")]
+    pub condition: Option<Spanned<String>>,
+}
+
+impl GenerateTable {
+    /// Whether its inputs are drawn from `input`. A built-in problem's generator takes arguments.
+    pub fn is_described(&self) -> bool {
+        self.program.is_none() && self.args.is_empty()
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -71,7 +82,27 @@ pub struct GroupTable {
     pub scoring: Option<Scoring>,
     #[serde(default)]
     pub requires: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub includes: Vec<Spanned<String>>,
+    #[serde(rename = "where")]
+    pub condition: Option<Spanned<String>>,
+    pub validator_args: Option<Spanned<Vec<Argument>>>,
     visibility: Option<Visibility>,
+}
+
+impl GroupTable {
+    /// Whether it says how its cases are scored.
+    pub fn scores(&self) -> bool {
+        self.points.is_some()
+            || self.scoring.is_some()
+            || !self.requires.is_empty()
+            || !self.includes.is_empty()
+    }
+
+    /// Whether it says what its inputs must be like.
+    pub fn constrains(&self) -> bool {
+        self.condition.is_some() || self.validator_args.is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -124,11 +155,22 @@ impl Settings {
         let required: BTreeSet<String> = required.map(|name| bare_name(name).into()).collect();
         tables.retain(|table| {
             table.visibility.is_none()
-                || table.points.is_some()
-                || table.scoring.is_some()
-                || !table.requires.is_empty()
+                || table.scores()
+                || table.constrains()
                 || required.contains(bare_name(&table.name))
         });
+    }
+
+    /// What a group includes, and what the groups among that include in turn.
+    pub fn included_by<'s>(&'s self, table: &'s GroupTable) -> Vec<&'s Spanned<String>> {
+        let mut names: Vec<_> = table.includes.iter().collect();
+        // Only an earlier table can be included, so one pass from the last finds them all.
+        for other in self.keys.group.iter().rev() {
+            if names.iter().any(|name| bare_name(name) == bare_name(&other.name)) {
+                names.extend(&other.includes);
+            }
+        }
+        names
     }
 
     pub fn error<T>(&self, value: &Spanned<T>, cause: impl Into<String>) -> Error {
@@ -252,6 +294,20 @@ impl Settings {
         for table in &self.keys.generate {
             self.case_name(&table.name)?;
             self.require(&table.count, |&count| count > 0, "`count` is at least 1")?;
+            let needs_input = |key| {
+                format!(
+                    "`{key}` is for inputs that are drawn from `input`, with no `program` or `args`"
+                )
+            };
+            let is_drawn = table.is_described() && self.keys.input.is_some();
+            self.require(&table.edges, |&on| is_drawn || !on, &needs_input("edges"))?;
+            self.require(&table.condition, |_| is_drawn, &needs_input("where"))?;
+            let is_uncounted = |&on: &bool| !on || table.count.is_none();
+            self.require(
+                &table.edges,
+                is_uncounted,
+                "`edges` makes as many cases as there are, so it takes no `count`",
+            )?;
             total += table.count.as_ref().map_or(1, |count| u64::from(*count.get_ref()));
             if total > MAX_GENERATED {
                 let cause = format!("a suite may generate {MAX_GENERATED} cases at most");
@@ -266,6 +322,8 @@ impl Settings {
         for table in &self.keys.group {
             let in_range = |points: &f64| (0.0..=1e9).contains(points);
             self.require(&table.points, in_range, "`points` is a number from 0 up")?;
+            let cause = "`where` is a condition on the names of `input`, which this suite lacks";
+            self.require(&table.condition, |_| self.keys.input.is_some(), cause)?;
             if !seen.insert(bare_name(&table.name)) {
                 return Err(self.error(&table.name, format!("`{}` is a group twice", table.name)));
             }

@@ -46,15 +46,6 @@ pub fn add(
     suite.unchecked.push(format!("{path} is not run: {cause}"));
 }
 
-/// Reads the solutions of a suite that is no ICPC package.
-pub fn read(suite: &mut Suite, programs: Programs) {
-    for name in names(programs.tree) {
-        let label = split(name).0;
-        let expectations = by_first_failure(label, suite).into_iter().collect();
-        add(suite, programs, name, StatedProgram::default(), expectations, Vec::new());
-    }
-}
-
 /// The folder `label` names the solution's verdict, which is that of its first failed case.
 pub fn by_first_failure(label: &str, suite: &Suite) -> Option<Expectation> {
     use Verdict::*;

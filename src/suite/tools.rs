@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use toml::Spanned;
 
+use super::described;
 use super::programs::Programs;
 use super::settings::{Settings, bare_name, builtin_id, path_of};
 use super::tool_keys::{CheckerKind, CheckerTable, arguments};
 use crate::model::{
-    ByteSize, Checker, CheckerProgram, Convention, Error, Generator, Limits, Program, Result,
-    SubmissionRules, Suite, Tool, Validator,
+    ByteSize, Checker, CheckerProgram, Convention, Error, Generator, GeneratorKind, Limits,
+    Program, Result, SubmissionRules, Suite, Tool, Validator,
 };
 use crate::text;
 
@@ -41,17 +42,28 @@ pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Resu
     }
     let mut names = std::collections::BTreeSet::new();
     for table in &keys.generate {
-        let tool = match (&table.program, &builtin) {
-            (Some(name), _) => reader.tool(name)?,
-            (None, Some(builtin)) => builtin.clone(),
-            (None, None) => return Err(settings.error(&table.name, "this table needs a `program`")),
+        let (name, count) =
+            (bare_name(&table.name).into(), table.count.as_ref().map(|n| *n.get_ref()));
+        let first_case = format!(
+            "{name}{}",
+            if table.count.is_some() || table.edges.is_some() { "-" } else { "" }
+        );
+        let description =
+            table.is_described().then(|| described::for_table(settings, table, &first_case));
+        let args = arguments(&table.args);
+        let kind = match (&table.program, description.transpose()?.flatten(), &builtin) {
+            (Some(name), ..) => GeneratorKind::Tool(reader.tool(name)?, args),
+            (_, Some(description), _) if table.edges.as_ref().is_some_and(|on| *on.get_ref()) => {
+                GeneratorKind::Edges(description)
+            }
+            (_, Some(description), _) => GeneratorKind::Random(description),
+            (.., Some(builtin)) => GeneratorKind::Tool(builtin.clone(), args),
+            _ => {
+                let error = settings.error(&table.name, "this table needs a `program`");
+                return Err(error.with_remedy("or describe the `input`, and leave out `args`"));
+            }
         };
-        let generator = Generator {
-            name: bare_name(&table.name).into(),
-            tool,
-            args: arguments(&table.args),
-            count: table.count.as_ref().map(|count| *count.get_ref()),
-        };
+        let generator = Generator { name, kind, count };
         if let Some(name) = generator.case_names().find(|name| !names.insert(name.clone())) {
             return Err(settings.error(&table.name, format!("`{name}` is generated twice")));
         }

@@ -41,7 +41,9 @@ fn withhold_dependents(group: &Group, outer: Visibility, cases: &mut [Case]) {
     let latest = |range: &Range<usize>, cases: &[Case]| {
         cases[range.clone()].iter().map(|case| case.visibility).max().unwrap_or_default()
     };
-    let mut soonest = group.requires.iter().map(|range| latest(range, cases)).fold(outer, Ord::max);
+    let required = group.requires.iter().map(|range| latest(range, cases));
+    let shared = group.shared.iter().map(|&case| cases[case].visibility);
+    let mut soonest = required.chain(shared).fold(outer, Ord::max);
     for member in &group.members {
         let range = match member {
             GroupMember::Case(index) => {

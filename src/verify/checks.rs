@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::expectation::shortfall;
-use super::inputs;
+use super::{bounds, inputs, nonsense};
 use crate::generate::{self, CasePart, GenerationPlan, SuiteTools};
 use crate::grade::{Coverage, PreparedSuite, grade, prepare, prepare_without_answers};
 use crate::judge::Judge;
 use crate::model::{
-    CaseResult, Error, ErrorKind, Event, Expectation, LabelledSolution, Listener, Result,
-    Submission, SubmissionResult, Suite, Tool, Verdict,
+    CaseResult, Error, ErrorKind, Event, LabelledSolution, Listener, Result, Submission,
+    SubmissionResult, Suite, Tool, Verdict,
 };
 use crate::runner::interrupt;
 use crate::score;
@@ -103,7 +103,16 @@ impl Verification {
         }
         self.warnings.extend(plan.warnings);
         self.failures.extend(plan.invalid.into_iter().chain(drift));
+        if is_valid && is_current && suite.description.is_some() {
+            let unreached = bounds::unreached(prepared)?;
+            self.passed.extend(unreached.is_empty().then(|| "the cases reach every bound".into()));
+            self.warnings.extend(unreached);
+        }
         self.failures.extend(inputs::misjudgements(&tools)?);
+        let found = nonsense::probe(&tools)?;
+        self.failures.extend(found.failures);
+        self.warnings.extend(found.warnings);
+        self.passed.extend(found.passed);
         Ok(())
     }
 
@@ -192,15 +201,7 @@ fn unproven_reference(suite: &Suite) -> Option<LabelledSolution> {
     let path = program.entry.content.path();
     let is_listed =
         suite.solutions.iter().any(|s| path.is_some() && s.program.entry.content.path() == path);
-    (!is_listed).then(|| LabelledSolution {
-        name: program.entry.name.clone(),
-        program: program.clone(),
-        expectations: vec![Expectation {
-            permitted: vec![Verdict::Accepted],
-            ..Expectation::default()
-        }],
-        timed_cases: Vec::new(),
-    })
+    (!is_listed).then(|| LabelledSolution::accepted(program))
 }
 
 /// Every solution on every case, except that one timeout is enough where the label asks no more.

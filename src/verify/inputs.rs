@@ -8,8 +8,9 @@ use crate::cache::Key;
 use crate::exec::Executor;
 use crate::generate::SuiteTools;
 use crate::grade::PreparedSuite;
-use crate::judge::{Check, check_output};
+use crate::judge::{Check, CheckerResult, check_output};
 use crate::model::{Blob, Case, Checker, Error, Probe, ProbeKind, Result, Verdict};
+use crate::suite::group_of;
 use crate::text;
 
 /// What is allowed but probably not meant.
@@ -21,10 +22,10 @@ pub fn warnings_about(prepared: &PreparedSuite) -> Result<Vec<String>> {
         let input = prepared.clean(&case.input)?;
         let reading = || Error::reading(case.input.path().unwrap_or(Path::new("")));
         let key = Key::of_blob(&input.blob)?;
-        let first = *first_with.entry((key, &case.args, &case.checker_args)).or_insert(&case.name);
-        // Packages link one case into several groups on purpose.
-        let is_link = case.input.path().is_some_and(Path::is_symlink);
-        if *first != case.name && case.files.is_empty() && !is_link {
+        // Subtasks share cases on purpose.
+        let alike = (key, &case.args, &case.checker_args, group_of(suite, &case.name));
+        let first = *first_with.entry(alike).or_insert(&case.name);
+        if *first != case.name && case.files.is_empty() {
             warnings.push(format!("{} has the same input as {first}", case.name));
         }
         if suite.normalize {
@@ -112,7 +113,9 @@ fn misjudgement(
         return Ok(Some(format!("{name} gives an output, but the problem is interactive")));
     }
     let output = tools.prepared.clean(output)?;
-    Ok(match check_output(executor, check, &data, &output.blob)? {
+    let CheckerResult { verdict, message, .. } =
+        check_output(executor, check, &data, &output.blob)?;
+    Ok(match (verdict, message) {
         (Verdict::JudgeError, message) => {
             return Err(Error::judge(format!("on {name}, {message}")));
         }

@@ -8,8 +8,8 @@ use std::path::Path;
 use analysis::Crate;
 
 /// A top-level module may use those after it.
-const LAYERS: &str = "cli verify stress generate grade judge build exec discover suite report \
-                      gradebook program runner reference config language cache compare score \
+const LAYERS: &str = "cli verify mutate stress generate grade judge build exec discover suite report \
+                      gradebook program runner description reference config language cache compare score \
                       archive text model";
 
 /// Ids that the manual's table of languages does not list.

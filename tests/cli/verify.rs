@@ -67,3 +67,60 @@ fn the_table_shows_which_case_catches_which_wrong_solution() {
     project.write("suites/d/submissions/wrong_answer/right.c", DOUBLE_C);
     project.grader(&["verify", "d"]).exits(1).says("wrong_answer/right.c");
 }
+
+#[test]
+fn a_validator_or_checker_that_takes_nonsense_is_named() {
+    let project = Project::new();
+    project.doubling_suite("d", 2).write("suites/d/suite.toml", "validator = 'valid.sh'");
+    project.script("suites/d/valid.sh", "true");
+    project
+        .grader(&["verify", "d"])
+        .exits(0)
+        .says("the validator accepts an empty input, and an input of garbage");
+    let table = [
+        ("", "true", 1, "the checker accepts anything"),
+        (
+            "",
+            "read a < $2; read b < $3; [ \"$a\" = $b ]",
+            0,
+            "the checker accepts an output with garbage after it",
+        ),
+        ("", "cmp -s $2 $3 || exit 9", 0, "a student who prints that gets no grade"),
+        ("", "cmp -s $2 $3", 0, "the checker refuses empty, cut and garbage data"),
+        ("interactive = true", "true", 1, "the interactor accepts anything"),
+        ("interactive = true", "read a; [ \"$a\" = 2 ]", 0, "the interactor refuses"),
+    ];
+    for (more, script, code, words) in table {
+        project.write(
+            "suites/d/suite.toml",
+            format!("[checker]\nkind = 'testlib'\nprogram = 'judge.sh'\n{more}"),
+        );
+        project
+            .script("suites/d/judge.sh", script)
+            .grader(&["verify", "d"])
+            .exits(code)
+            .says(words);
+    }
+}
+
+#[test]
+fn the_validator_of_a_new_suite_is_strict_and_reads_signs() {
+    let project = Project::new();
+    project.grader(&["new", "s"]).exits(0);
+    let validator = project.read("suites/s/validate.c");
+    project
+        .write("suites/s/validate.c", validator.replace("\"a number\", 0,", "\"a number\", -5,"));
+    for (number, words) in [
+        ("0007", "leading zero"),
+        ("-0", "with a sign"),
+        ("-6", "out of range"),
+        ("99999999999999999999", "out of range"),
+    ] {
+        project
+            .write("suites/s/data/sample/2.in", format!("1\n{number}\n"))
+            .grader(&["gen", "s"])
+            .exits(2)
+            .says(words);
+    }
+    project.write("suites/s/data/sample/2.in", "1\n-1\n").grader(&["gen", "s"]).exits(0);
+}

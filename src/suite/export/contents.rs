@@ -57,6 +57,8 @@ impl ExportContents {
             samples_only: _,
             new_case: _,
             reference: _,
+            description: _,
+            subtasks: _,
             validators: _,
             generators: _,
             solutions: _,

@@ -136,8 +136,8 @@ fn of_programs<'a>(suite: &'a Suite, shared: &[SharedFile]) -> Vec<SecretContent
         }));
     }
     let validators = suite.validators.iter().map(|one| ("a validator", &one.tool));
-    for (owner, tool) in
-        validators.chain(suite.generators.iter().map(|one| ("a generator", &one.tool)))
+    for (owner, tool) in validators
+        .chain(suite.generators.iter().filter_map(|one| Some(("a generator", one.tool()?))))
     {
         let Some(program) = program_of(tool) else { continue };
         // They share libraries such as testlib.h with the checker.

@@ -19,7 +19,7 @@ use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
 use crate::suite::tree::Tree;
-use crate::suite::{groups, solutions};
+use crate::suite::{expectations, groups, solutions};
 use crate::text::{self, path};
 
 /// Its commands are whole builds and test runs.
@@ -156,7 +156,7 @@ pub fn read(
         }
     }
     suite.scoring = groups::arrange_in_order(&mut suite.cases, settings, demand)?;
-    solutions::read(suite, programs);
+    expectations::read(programs, suite, solutions::by_first_failure)?;
     Ok(())
 }
 

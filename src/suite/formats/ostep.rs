@@ -15,7 +15,7 @@ use crate::suite::order::natural_order;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
 use crate::suite::tree::Tree;
-use crate::suite::{groups, solutions, unused};
+use crate::suite::{expectations, groups, solutions, unused};
 use crate::text::path::{folder_of, join, split};
 use crate::text::{self, shell};
 
@@ -90,7 +90,7 @@ pub fn read(
     suite.checker = Checker::Compare(Comparison::Exact);
     rules_of(suite).dialect = CommandDialect::ForeignBash;
     suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
-    solutions::read(suite, programs);
+    expectations::read(programs, suite, solutions::by_first_failure)?;
     Ok(())
 }
 

@@ -15,13 +15,12 @@ use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
 use crate::suite::settings::{self, Settings};
 use crate::suite::tree::Tree;
-use crate::suite::{groups, solutions, unused};
+use crate::suite::{expectations, groups, solutions, unused};
 use crate::text;
 use crate::text::path::{is_within, split};
 
 /// Files that only an ICPC package gives a meaning to.
-const PACKAGE_FILES: [&str; 5] =
-    ["problem.yml", "submissions.yaml", "testdata.yaml", "test_group.yaml", ".timelimit"];
+const PACKAGE_FILES: [&str; 4] = ["problem.yml", "testdata.yaml", "test_group.yaml", ".timelimit"];
 
 pub fn read(
     suite: &mut Suite,
@@ -68,8 +67,7 @@ pub fn read(
         suite.probes.extend(probes::read(tree, folder)?);
     }
     suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
-    solutions::read(suite, programs);
-    Ok(())
+    expectations::read(programs, suite, solutions::by_first_failure)
 }
 
 /// Without `data/bad`, which in a plain suite may well hold cases.

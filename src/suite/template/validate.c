@@ -1,4 +1,5 @@
 /* Reads an input. Exit status 0 means valid; otherwise standard error says why not. */
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,12 +10,16 @@ static void reject(const char *cause, const char *what) {
 
 static long long read_number(const char *what, long long low, long long high, char after) {
     long long value = 0;
-    int digits = 0, next;
-    while ((next = getchar()) >= '0' && next <= '9' && digits < 18) {
+    int digits = 0, next = getchar(), is_negative = next == '-';
+    if (is_negative) next = getchar();
+    for (; next >= '0' && next <= '9'; next = getchar(), digits++) {
+        if (digits == 1 && value == 0) reject("has a leading zero", what);
+        if (value > (LLONG_MAX - (next - '0')) / 10) reject("is out of range", what);
         value = 10 * value + (next - '0');
-        digits++;
     }
     if (digits == 0) reject("is missing", what);
+    if (is_negative && value == 0) reject("is zero with a sign", what);
+    if (is_negative) value = -value;
     if (value < low || value > high) reject("is out of range", what);
     if (next != after) reject(after == ' ' ? "needs one space after it" : "must end its line", what);
     return value;

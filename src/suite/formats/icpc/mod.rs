@@ -2,7 +2,6 @@
 
 mod cases;
 mod constants;
-mod expectations;
 mod problem;
 mod scoring;
 #[cfg(test)]
@@ -13,13 +12,14 @@ use std::collections::HashSet;
 use super::yaml;
 use crate::language::extension_of;
 use crate::model::{
-    Checker, CheckerProgram, Comparison, Convention, Result, Suite, TokenRules, Tool, Validator,
+    Checker, CheckerProgram, Comparison, Convention, Expectation, Result, Suite, TokenRules, Tool,
+    Validator, Verdict,
 };
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
 use crate::suite::settings::Settings;
 use crate::suite::tree::Tree;
-use crate::suite::unused;
+use crate::suite::{expectations, solutions, unused};
 use crate::text::path::{is_within, join, split};
 use problem::{ProblemSpec, Version};
 
@@ -72,10 +72,12 @@ pub fn read(
     }
     read_validators(programs, suite);
     read_included(programs, suite);
-    expectations::read(programs, problem.version, suite)?;
-    if let Some(table) = settings.keys.group.first() {
+    expectations::read(programs, suite, |label, suite| by_folder(label, problem.version, suite))?;
+    if let Some(table) = settings.keys.group.iter().find(|t| t.scores() || !t.constrains()) {
         let error = settings.error(&table.name, "an ICPC package sets its groups in data/");
-        return Err(error.with_remedy("a table here may state `visibility` alone"));
+        return Err(error.with_remedy(
+            "a table here may state `where`, `validator_args` and `visibility` alone",
+        ));
     }
     Ok(())
 }
@@ -88,8 +90,21 @@ fn warn_of_leftovers(programs: Programs, suite: &mut Suite) {
         |name: &str| name.match_indices('.').any(|(end, _)| stems.contains(&name[..end]));
     let files = tree.under("data/sample").iter().chain(tree.under("data/secret"));
     unused::warn_of_cases(suite, programs, files.filter(|file| !is_in_case(&file.name)));
-    let misplaced = tree.get("submissions.yaml").map(|file| file.name.as_str());
-    unused::warn(suite, tree, misplaced, "not used; it belongs in submissions/");
+}
+
+/// What the solutions in the folder `label` should get.
+fn by_folder(label: &str, version: Version, suite: &Suite) -> Option<Expectation> {
+    let mut expectation = solutions::by_first_failure(label, suite)?;
+    match (version, label) {
+        (Version::Legacy, "time_limit_exceeded") => {
+            expectation.permitted.push(Verdict::WrongAnswer)
+        }
+        (Version::Legacy, "run_time_error") | (_, "rejected") => expectation.permitted.clear(),
+        _ => {}
+    }
+    // Legacy tools look at the first failure alone, and many packages rely on that.
+    expectation.lenient &= version != Version::Current;
+    Some(expectation)
 }
 
 /// The programs in `folder`, without the headers and notes that lie between them.

@@ -1,11 +1,10 @@
-//! What a package's own solutions should get: by their folders, and by `submissions.yaml`.
+//! What a suite's own solutions should get: by their folders, and by `submissions.yaml`.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::problem::Version;
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
 use crate::model::{Expectation, Result, Scope, Suite, Verdict};
 use crate::program::StatedProgram;
@@ -13,13 +12,21 @@ use crate::score;
 use crate::suite::formats::yaml::{self, Node};
 use crate::suite::programs::Programs;
 use crate::suite::solutions::{self, CRASHES};
+use crate::suite::unused;
 use crate::text::path::split;
 
 const FILE_NAME: &str = "submissions/submissions.yaml";
 const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
 const OTHER_KEYS: &str = "language entrypoint authors model_solution";
 
-pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<()> {
+/// Reads the solutions. `by_folder` gives what those in a folder should get unless the file says more.
+pub fn read(
+    programs: Programs,
+    suite: &mut Suite,
+    by_folder: impl Fn(&str, &Suite) -> Option<Expectation>,
+) -> Result<()> {
+    let misplaced = programs.tree.get(split(FILE_NAME).1).map(|file| file.name.as_str());
+    unused::warn(suite, programs.tree, misplaced, "not used; it belongs in submissions/");
     let file = yaml::read(programs.tree, FILE_NAME)?;
     let entries = file.as_ref().map_or(Ok(&[][..]), Node::entries)?;
     let names = solutions::names(programs.tree);
@@ -34,7 +41,9 @@ pub fn read(programs: Programs, version: Version, suite: &mut Suite) -> Result<(
     }
     for name in names {
         let label = split(name).0;
-        let mut rules: Vec<SolutionRule> = folder_rule(label, version, suite).into_iter().collect();
+        let usual = by_folder(label, suite);
+        let mut rules =
+            Vec::from_iter(usual.map(|expectation| SolutionRule { expectation, opted_out: false }));
         let (has_default, mut stated) = (!rules.is_empty(), StatedProgram::default());
         for (pattern, _, table, scoped) in tables.iter().filter(|table| covers(&table.1, name)) {
             // A folder's own name changes its default, where any other pattern adds to it.
@@ -103,18 +112,6 @@ impl SolutionRule {
     }
 }
 
-fn folder_rule(label: &str, version: Version, suite: &Suite) -> Option<SolutionRule> {
-    let mut expectation = solutions::by_first_failure(label, suite)?;
-    match (version, label) {
-        (Version::Legacy, "time_limit_exceeded") => expectation.permitted.push(WrongAnswer),
-        (Version::Legacy, "run_time_error") | (_, "rejected") => expectation.permitted.clear(),
-        _ => {}
-    }
-    // Legacy tools look at the first failure alone, and many packages rely on that.
-    expectation.lenient &= version != Version::Current;
-    Some(SolutionRule { expectation, opted_out: false })
-}
-
 /// The rules that a table gives for some of the cases.
 fn scoped_rules(table: &Node, suite: &mut Suite) -> Result<Vec<SolutionRule>> {
     let known = || RULE_KEYS.split(' ').chain(OTHER_KEYS.split(' '));
@@ -170,8 +167,15 @@ fn covers(glob: &GlobMatcher, name: &str) -> bool {
 }
 
 fn verdicts(list: &Node) -> Result<Vec<Verdict>> {
-    let choices: [(&str, &[Verdict]); 4] =
-        [("AC", &[Accepted]), ("WA", &[WrongAnswer]), ("TLE", &[TimeLimit]), ("RTE", &CRASHES)];
+    let choices: [(&str, &[Verdict]); 7] = [
+        ("AC", &[Accepted]),
+        ("WA", &[WrongAnswer]),
+        ("TLE", &[TimeLimit]),
+        ("RTE", &CRASHES),
+        ("RE", &[Verdict::RuntimeError]),
+        ("MLE", &[Verdict::MemoryLimit]),
+        ("OLE", &[Verdict::OutputLimit]),
+    ];
     let chosen = list.words()?.into_iter().map(|word| list.choose(&word, &choices));
     Ok(chosen.collect::<Result<Vec<_>>>()?.concat())
 }

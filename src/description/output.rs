@@ -1,0 +1,46 @@
+//! Writes values as an input spells them.
+
+use std::io::Write;
+
+#[derive(Default)]
+pub struct InputWriter {
+    pub bytes: Vec<u8>,
+}
+
+impl InputWriter {
+    /// An empty word takes no space either.
+    pub fn word(&mut self, word: &[u8]) {
+        if !word.is_empty() {
+            self.separate();
+            self.bytes.extend_from_slice(word);
+        }
+    }
+
+    pub fn number(&mut self, value: i128, decimals: u32) {
+        self.separate();
+        // Writing to memory cannot fail.
+        let _ = match (decimals, i64::try_from(value)) {
+            (0, Ok(small)) => write!(self.bytes, "{small}"),
+            _ => write!(self.bytes, "{}", spelled(value, decimals)),
+        };
+    }
+
+    pub fn end_line(&mut self) {
+        self.bytes.push(b'\n');
+    }
+
+    fn separate(&mut self) {
+        if self.bytes.last().is_some_and(|&last| last != b'\n') {
+            self.bytes.push(b' ');
+        }
+    }
+}
+
+/// A value that is kept as a whole number of `decimals` places.
+pub fn spelled(value: i128, decimals: u32) -> String {
+    if decimals == 0 {
+        return value.to_string();
+    }
+    let (sign, unit, width) = (if value < 0 { "-" } else { "" }, 10i128.pow(decimals), decimals);
+    format!("{sign}{}.{:02$}", value.abs() / unit, value.abs() % unit, width as usize)
+}

@@ -1,0 +1,6 @@
+mod drawing;
+mod mistakes;
+mod reading;
+mod shrinking;
+mod stable;
+mod support;

@@ -1,0 +1,208 @@
+//! Gives a suite's validators and checker empty, cut and garbage data, which they should refuse.
+
+use crate::build::Build;
+use crate::exec::Executor;
+use crate::generate::SuiteTools;
+use crate::grade::PreparedSuite;
+use crate::judge::{CaseRun, Check, RunHistory, check_output, judge_case};
+use crate::language::ProgramForm;
+use crate::model::{Award, Blob, Case, NamedFile, Program, Result, Verdict};
+
+/// Nonsense counts as accepted only if it is on each of this many cases, since one may allow it.
+const PROBED_CASES: usize = 5;
+const GARBAGE: &str = "?! %x -99999999999999999999999999 ~ nan\n";
+
+#[derive(Default)]
+pub struct NonsenseFindings {
+    pub failures: Vec<String>,
+    pub warnings: Vec<String>,
+    pub passed: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Nonsense {
+    Empty,
+    Cut,
+    Garbage,
+    Extended,
+}
+
+impl Nonsense {
+    const ALL: [Self; 4] = [Self::Empty, Self::Cut, Self::Garbage, Self::Extended];
+
+    /// Made from a right text. None where that has too few words to cut.
+    fn of(self, right: &[u8]) -> Option<Blob> {
+        let words = right.trim_ascii_end();
+        let is_space = |&at: &usize| words[at].is_ascii_whitespace();
+        let middle = (0..words.len() / 2).rfind(is_space).or((0..words.len()).find(is_space));
+        Some(Blob::memory(match self {
+            Self::Empty => Vec::new(),
+            Self::Cut => [&words[..middle?], b"\n"].concat(),
+            Self::Garbage => GARBAGE.into(),
+            Self::Extended => [right, GARBAGE.as_bytes()].concat(),
+        }))
+    }
+
+    fn described(self, noun: &str) -> String {
+        match self {
+            Self::Empty => format!("an empty {noun}"),
+            Self::Cut => format!("an {noun} that is cut short"),
+            Self::Garbage => format!("an {noun} of garbage"),
+            Self::Extended => format!("an {noun} with garbage after it"),
+        }
+    }
+}
+
+/// What became of one piece of nonsense.
+#[derive(Clone, PartialEq)]
+enum Reception {
+    Refused,
+    Accepted,
+    Crashed(String),
+}
+
+pub fn probe(tools: &SuiteTools) -> Result<NonsenseFindings> {
+    let PreparedSuite { judge, suite, .. } = tools.prepared;
+    let (mut found, executor) = (NonsenseFindings::default(), &mut judge.pool.executor());
+    // Beside a description, a validator is only a filter for what that has let through.
+    if !suite.validators.is_empty() && suite.description.is_none() {
+        let inputs = spread_over(tools.prepared, |case| Some(&case.input))?;
+        let accepted = accepted_everywhere(&inputs, |case, _, input| {
+            let objection = tools.validators_objection(executor, case, input)?;
+            Ok(if objection.is_some() { Reception::Refused } else { Reception::Accepted })
+        })?;
+        found.note("the validator", "input", &accepted.0, !inputs.is_empty());
+    }
+    let check = tools.prepared.check(executor)?;
+    let Check::Program(checker) = check else { return Ok(found) };
+    let is_interactive = checker.settings.interactive;
+    let role = if is_interactive { "the interactor" } else { "the checker" };
+    let answers = spread_over(tools.prepared, |case| match is_interactive {
+        true => Some(&Blob::Embedded(b"?")),
+        false => {
+            case.answer.as_ref().filter(|_| case.comparison.is_none() && suite.needs_answers())
+        }
+    })?;
+    let (accepted, crash) =
+        accepted_everywhere(&answers, |case, right, output| match is_interactive {
+            true => interact(executor, tools.prepared, case, output),
+            false => check_against(executor, tools.prepared, case, right, output),
+        })?;
+    if [Nonsense::Empty, Nonsense::Garbage].iter().all(|kind| accepted.contains(kind)) {
+        found.failures.push(format!("{role} accepts anything: even garbage, and no output at all"));
+    } else {
+        found.note(role, "output", &accepted, !answers.is_empty() && crash.is_none());
+    }
+    found
+        .warnings
+        .extend(crash.map(|crash| format!("{crash}; a student who prints that gets no grade")));
+    Ok(found)
+}
+
+impl NonsenseFindings {
+    fn note(&mut self, role: &str, noun: &str, accepted: &[Nonsense], was_probed: bool) {
+        let kinds: Vec<String> = accepted.iter().map(|kind| kind.described(noun)).collect();
+        if !kinds.is_empty() {
+            self.warnings.push(format!("{role} accepts {}", kinds.join(", and ")));
+        } else if was_probed {
+            self.passed.push(format!("{role} refuses empty, cut and garbage data"));
+        }
+    }
+}
+
+/// A few cases from all over the suite, each with its text, which is not blank.
+fn spread_over<'p>(
+    prepared: &'p PreparedSuite,
+    text_of: impl Fn(&Case) -> Option<&Blob>,
+) -> Result<Vec<(&'p Case, Vec<u8>)>> {
+    let (cases, mut chosen) = (&prepared.suite.cases, Vec::new());
+    for case in cases.iter().step_by(cases.len().div_ceil(PROBED_CASES).max(1)) {
+        let Some(text) = text_of(case) else { continue };
+        let text = prepared.clean(text)?.blob.read()?.into_owned();
+        chosen.extend((!text.trim_ascii().is_empty()).then_some((case, text)));
+    }
+    Ok(chosen)
+}
+
+/// The kinds of nonsense that `receive` accepted on every case, and the first crash.
+fn accepted_everywhere(
+    cases: &[(&Case, Vec<u8>)],
+    mut receive: impl FnMut(&Case, &[u8], &Blob) -> Result<Reception>,
+) -> Result<(Vec<Nonsense>, Option<String>)> {
+    let (mut accepted, mut crash) = (Vec::new(), None);
+    for kind in Nonsense::ALL {
+        let mut last = Reception::Refused;
+        for (case, right) in cases {
+            let Some(nonsense) = kind.of(right) else { continue };
+            last = receive(case, right, &nonsense)?;
+            if let Reception::Crashed(why) = &last {
+                crash.get_or_insert(format!(
+                    "on {} for {}, {why}",
+                    kind.described("output"),
+                    case.name
+                ));
+            }
+            if last != Reception::Accepted {
+                break;
+            }
+        }
+        accepted.extend((last == Reception::Accepted).then_some(kind));
+    }
+    Ok((accepted, crash))
+}
+
+fn check_against(
+    executor: &mut Executor,
+    prepared: &PreparedSuite,
+    case: &Case,
+    right: &[u8],
+    output: &Blob,
+) -> Result<Reception> {
+    let (check, data) = (prepared.check(executor)?, prepared.load(case)?);
+    let result = check_output(executor, check, &data, output)?;
+    // A scoring checker may accept anything, for fewer points.
+    let is_docked = result.award.is_some()
+        && result.award != check_output(executor, check, &data, &Blob::memory(right))?.award;
+    Ok(reception(result.verdict, result.message, is_docked))
+}
+
+/// Has the interactor talk to a script that says `output` whatever it is told.
+fn interact(
+    executor: &mut Executor,
+    prepared: &PreparedSuite,
+    case: &Case,
+    output: &Blob,
+) -> Result<Reception> {
+    let builder = &prepared.judge.builder;
+    let said = crate::text::shell::line([String::from_utf8_lossy(&output.read()?)]);
+    let script = NamedFile {
+        name: "nonsense".into(),
+        content: Blob::memory(format!("#!/bin/sh\nprintf %s {said}\n")),
+    };
+    let language =
+        builder.languages.of_form(ProgramForm::Executable).map_or("", |language| &language.id);
+    let staged = builder.stage(&Program::of_one_file(language, script))?;
+    let Build::Ready(program) = builder.build(executor, &staged)? else {
+        return Ok(Reception::Refused);
+    };
+    let (data, check, history) =
+        (&prepared.load(case)?, prepared.check(executor)?, &RunHistory::default());
+    let run =
+        CaseRun { program: &program, data, check, limits: prepared.limits(language), history };
+    let result = judge_case(executor, run)?.result;
+    let is_docked =
+        matches!(result.award, Some(Award::Points(points) | Award::Share(points)) if points <= 0.0);
+    Ok(reception(
+        result.verdict,
+        result.detail.map(|detail| detail.message.clone()).unwrap_or_default(),
+        is_docked,
+    ))
+}
+
+fn reception(verdict: Verdict, message: String, is_docked: bool) -> Reception {
+    match verdict {
+        Verdict::JudgeError => Reception::Crashed(message),
+        Verdict::Accepted if !is_docked => Reception::Accepted,
+        _ => Reception::Refused,
+    }
+}
