@@ -13,7 +13,7 @@ pub struct MutationReport {
     pub seed: u64,
     pub suite: String,
     pub mutants: MutantCounts,
-    /// How many inputs the mutants that pass the suite were tried on.
+    /// The fewest inputs that an unbroken program was tried on.
     pub tried: u64,
     /// By solution and line.
     pub results: Vec<MutationResult>,

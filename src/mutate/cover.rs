@@ -5,8 +5,8 @@ const MOST_STEPS: usize = 20_000;
 
 /// `catchers` lists for each program the inputs that catch it, of which it has at least one.
 pub fn fewest(catchers: &[Vec<usize>]) -> Vec<usize> {
-    let mut best = None;
-    extend(catchers.iter().collect(), &mut Vec::new(), &mut best, &mut MOST_STEPS.clone());
+    let (mut best, mut steps) = (None, MOST_STEPS);
+    extend(catchers.iter().collect(), &mut Vec::new(), &mut best, &mut steps);
     let mut best = best.unwrap_or_default();
     best.sort_unstable();
     best

@@ -32,82 +32,103 @@ pub struct MutantHunt<'a> {
     pub listener: Listener<'a>,
 }
 
-pub struct HuntOutcome {
-    /// How many inputs every suspect that is still unbroken was tried on.
+/// How the search went for one suspect.
+#[derive(Clone, Default)]
+pub struct SuspectRecord {
     pub tried: u64,
-    /// By suspect, with the number of the input.
-    pub failures: Vec<Option<(u64, Failure)>>,
-    pub error: Option<Error>,
+    /// With the number of the input.
+    pub failure: Option<(u64, Failure)>,
+    spent: Duration,
+}
+
+struct HuntState {
+    records: Vec<SuspectRecord>,
+    /// Of the time, so that the suspects in a slow language do not take that of the others.
+    share: Duration,
+    error: Option<Error>,
+}
+
+impl HuntState {
+    fn is_open(&self, suspect: usize, attempt: u64) -> bool {
+        let record = &self.records[suspect];
+        record.failure.as_ref().map_or(record.spent < self.share, |found| attempt < found.0)
+    }
 }
 
 impl MutantHunt<'_> {
-    pub fn search(&self, attempts: u64, time: Duration) -> HuntOutcome {
-        let (next, deadline) = (AtomicU64::new(0), Instant::now() + time);
-        let outcome = Mutex::new(HuntOutcome {
-            tried: 0,
-            failures: vec![None; self.suspects.len()],
-            error: None,
-        });
+    /// A record for each suspect, and why the search stopped early, if it did.
+    pub fn search(&self, attempts: u64, time: Duration) -> (Vec<SuspectRecord>, Option<Error>) {
+        let (next, deadline, count) =
+            (AtomicU64::new(0), Instant::now() + time, self.suspects.len());
+        let (records, share) =
+            (vec![SuspectRecord::default(); count], time * self.threads as u32 / count as u32);
+        let state = Mutex::new(HuntState { records, share, error: None });
         (self.listener)(Event::Started { activity: "Searching", submissions: 0, steps: 0 });
         self.context.prepared.judge.pool.on_threads(self.threads, |executor| {
-            let goes_on = || {
-                let outcome = lock(&outcome);
-                outcome.error.is_none()
-                    && outcome.failures.iter().any(Option::is_none)
+            let goes_on = |&attempt: &u64| {
+                let state = lock(&state);
+                state.error.is_none()
+                    && (0..count).any(|suspect| state.is_open(suspect, attempt))
+                    && attempt < attempts.min(self.context.inputs.count())
                     && Instant::now() < deadline
                     && !interrupt::is_requested()
             };
-            while goes_on() {
-                let attempt = next.fetch_add(1, Ordering::Relaxed);
-                if attempt >= attempts.min(self.context.inputs.count()) {
-                    break;
-                }
-                match self.attempt(executor, attempt, &outcome) {
-                    Ok(()) => lock(&outcome).tried += 1,
-                    Err(error) => drop(lock(&outcome).error.get_or_insert(error)),
+            for attempt in
+                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(goes_on)
+            {
+                if let Err(error) = self.attempt(executor, attempt, &state) {
+                    lock(&state).error.get_or_insert(error);
                 }
                 (self.listener)(Event::Advanced(1));
             }
         });
         (self.listener)(Event::Finished);
-        outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+        let HuntState { records, error, .. } =
+            state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (records, error)
     }
 
     fn attempt(
         &self,
         executor: &mut Executor,
         attempt: u64,
-        outcome: &Mutex<HuntOutcome>,
+        state: &Mutex<HuntState>,
     ) -> Result<()> {
         let context = self.context;
         let trial = context.generate(executor, self.seed, attempt)?;
         let trial = context.answered(executor, trial)?;
-        // How long the original at hand took, if it passed.
-        let mut usual_ms = None;
-        for (index, suspect) in self.suspects.iter().enumerate() {
-            let is_open =
-                || lock(outcome).failures[index].as_ref().is_none_or(|found| attempt < found.0);
-            let contender = context.contender(&suspect.executable);
-            let run = match (&suspect.change, usual_ms) {
-                (None, _) => context.judge(executor, contender, &trial)?,
-                (Some(_), Some(usual_ms)) if is_open() => {
-                    let limits = with_patience(contender.limits, usual_ms);
-                    match context.judge(executor, Contender { limits, ..contender }, &trial) {
-                        Err(error) if error.is_interruption() => return Err(error),
-                        // A checker may stumble over what only this mutant prints.
-                        Err(_) => continue,
-                        Ok(run) => run,
-                    }
-                }
-                _ => continue,
-            };
-            if suspect.change.is_none() {
-                usual_ms = (!run.verdict.is_failure()).then_some(run.cpu_ms);
+        let mut judge = |index: usize, contender| {
+            let start = Instant::now();
+            let run = context.judge(executor, contender, &trial)?;
+            let record = &mut lock(state).records[index];
+            (record.tried, record.spent) = (record.tried + 1, record.spent + start.elapsed());
+            let (passed_ms, failure) = (run.cpu_ms, Failure::of(&trial, run));
+            let Some(failure) = failure else { return Ok(Some(passed_ms)) };
+            if record.failure.as_ref().is_none_or(|found| attempt < found.0) {
+                record.failure = Some((attempt, failure));
             }
-            if let Some(failure) = Failure::of(&trial, run) {
-                let found = &mut lock(outcome).failures[index];
-                if found.as_ref().is_none_or(|found| attempt < found.0) {
-                    *found = Some((attempt, failure));
+            Ok::<_, Error>(None)
+        };
+        let indices = Vec::from_iter(0..self.suspects.len());
+        for family in indices.chunk_by(|_, &next| self.suspects[next].change.is_some()) {
+            let open: Vec<usize> = family
+                .iter()
+                .copied()
+                .filter(|&index| lock(state).is_open(index, attempt))
+                .collect();
+            let original = context.contender(&self.suspects[family[0]].executable);
+            if open.is_empty() {
+                continue;
+            }
+            let Some(usual_ms) = judge(family[0], original)? else { continue };
+            let limits = with_patience(original.limits, usual_ms);
+            for index in open.into_iter().filter(|&index| index != family[0]) {
+                // A checker may stumble over what only this mutant prints.
+                if let Err(error) =
+                    judge(index, Contender { program: &self.suspects[index].executable, limits })
+                    && error.is_interruption()
+                {
+                    return Err(error);
                 }
             }
         }
@@ -158,6 +179,6 @@ impl MutantHunt<'_> {
     }
 }
 
-fn lock(outcome: &Mutex<HuntOutcome>) -> MutexGuard<'_, HuntOutcome> {
-    outcome.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(state: &Mutex<HuntState>) -> MutexGuard<'_, HuntState> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }

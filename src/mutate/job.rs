@@ -6,7 +6,7 @@ use std::time::Duration;
 use globset::GlobMatcher;
 
 use super::cover::fewest;
-use super::hunt::{HuntOutcome, MutantHunt, Suspect};
+use super::hunt::{MutantHunt, Suspect};
 use super::mutants::{Mutant, Original, originals};
 use super::trial::{MutantFate, try_all};
 use crate::grade::prepare;
@@ -75,9 +75,11 @@ pub fn mutate(
         listener,
     };
     let time = options.time.unwrap_or((TIME_EACH * suspects.len() as u32).max(LEAST_TIME));
-    let HuntOutcome { tried, failures, mut error } = hunt.search(options.attempts, time);
+    let (records, mut error) = hunt.search(options.attempts, time);
+    let unbroken = records.iter().filter(|record| record.failure.is_none());
+    let tried = unbroken.map(|record| record.tried).min().unwrap_or(0);
     let failures: Vec<_> =
-        suspects.iter().zip(failures).filter_map(|(one, found)| Some((one, found?))).collect();
+        suspects.iter().zip(records).filter_map(|(one, own)| Some((one, own.failure?))).collect();
     listener(Event::Started {
         activity: "Shrinking",
         submissions: 0,

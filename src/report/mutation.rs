@@ -12,14 +12,16 @@ pub fn text(report: &MutationReport, style: Style) -> String {
         report.mutants;
     let (tone, mutants) =
         (if report.results.is_empty() { Tone::Good } else { Tone::Bad }, counted(total, "mutant"));
-    let heading =
-        format!("{}: the suite accepts {wrong} of {mutants} shown to be wrong", report.suite);
+    let heading = format!("{}: {wrong} of {mutants} wrong but accepted", report.suite);
     text += &format!("{}\n", style.paint(tone, &printable_line(heading)));
     let rest = [
         (caught, "caught by the suite".into()),
         (
             unbroken,
-            format!("passed the suite and {}", counted(report.tried as usize, "further input")),
+            format!(
+                "passed the suite and at least {}",
+                counted(report.tried as usize, "further input")
+            ),
         ),
         (identical, "built to the same program".into()),
         (not_built, "did not build".into()),
