@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::judge::read_result;
 use crate::model::{
-    Award, Blob, CheckerProgram, Convention, Limits, NamedFile, Program, SandboxLevel, Verdict,
+    Award, Blob, CheckerProgram, Convention, NamedFile, Program, SandboxLevel, Verdict,
 };
 use crate::runner::{Conditions, Ending, Facts, Finished};
 use crate::text::printable;
@@ -19,15 +19,13 @@ const FILES: [&str; 5] =
 pub fn check(input: &[u8]) {
     let [settings, texts @ ..] = input else { return };
     let status = STATUSES[usize::from(settings & 15)];
-    let convention = if settings & 64 == 0 { Convention::Testlib } else { Convention::Icpc };
+    let conventions = [Convention::Testlib, Convention::Sinol, Convention::Icpc, Convention::Cms];
+    let convention =
+        conventions[usize::from(settings >> 6 & 1) * 2 + usize::from(settings & 48 == 16)];
     let source = NamedFile { name: "check".into(), content: Blob::memory([]) };
     let checker = CheckerProgram {
-        program: Program::of_one_file("executable", source),
-        convention,
         interactive: settings & 128 != 0,
-        max_passes: 1,
-        limits: Limits::default(),
-        result_checker: None,
+        ..CheckerProgram::new(Program::of_one_file("executable", source), convention)
     };
     let mut texts = texts.split(|&byte| byte == b'|');
     let (stderr, stdout) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
@@ -47,7 +45,10 @@ pub fn check(input: &[u8]) {
     assert!(worth <= most || unquoted.verdict == Verdict::JudgeError, "{worth} for {most}");
     assert_eq!(result.message, printable(&result.message));
     match result.award {
-        Some(Award::Points(points)) => assert!(points.is_finite() && points >= 0.0, "{points}"),
+        Some(Award::Points(points)) => assert!(
+            points.is_finite() && (points >= 0.0 || convention == Convention::Icpc),
+            "{points}"
+        ),
         Some(Award::Share(share)) => assert!((0.0..=1.0).contains(&share), "{share}"),
         None => {}
     }
@@ -69,6 +70,7 @@ fn exited(status: i32, stderr: &[u8]) -> Finished {
     };
     Finished {
         facts,
+        stdout_length: 0,
         stderr_end: stderr.into(),
         stderr_length: stderr.len() as u64,
         collected: None,

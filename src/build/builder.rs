@@ -261,10 +261,10 @@ impl Builder {
         }
         if let Some(executable) = self.stored(staged)? {
             log::debug!("{}: its build is in the cache", staged.entry_name());
-            return Ok(Build::Ready(Arc::new(executable)));
+            return self.with_faster(executor, executable);
         }
         let failure = match self.compile(executor, staged)? {
-            Ok(executable) => return Ok(Build::Ready(Arc::new(executable))),
+            Ok(executable) => return self.with_faster(executor, executable),
             Err(failure) => failure,
         };
         match &staged.control {
@@ -276,6 +276,15 @@ impl Builder {
             self.cache.put(&failure_key(staged), failure.message.as_bytes());
         }
         Ok(Build::Failed(staged.with_given_names(&failure.message)))
+    }
+
+    fn with_faster(&self, executor: &mut Executor, mut executable: Executable) -> Result<Build> {
+        if let Some(faster) = &executable.staged.faster
+            && let Build::Ready(faster) = self.build_without_fallback(executor, faster)?
+        {
+            executable.faster = Some(faster);
+        }
+        Ok(Build::Ready(Arc::new(executable)))
     }
 
     fn check_toolchain(&self, executor: &mut Executor, toolchain: &Arc<Toolchain>) -> Result<()> {

@@ -36,9 +36,10 @@ pub fn compile_in_any(
     }
     // In its own dialect a program shows only its own mistakes.
     let errors = |one: &Compilation| one.said.lines().filter(|line| line.contains("error")).count();
-    let failures = failures.into_iter().filter(|one| !refuses_its_options(&one.said));
+    let rank = |one: &Compilation| (refuses_its_options(&one.said), errors(one));
     Ok(failures
-        .fold(first, |best, other| if errors(&other) < errors(&best) { other } else { best }))
+        .into_iter()
+        .fold(first, |best, other| if rank(&other) < rank(&best) { other } else { best }))
 }
 
 /// As a compiler does that is older than the dialect.

@@ -36,6 +36,8 @@ pub struct Executable {
     pub warnings: Option<String>,
     /// It has run out of CPU time even with the machine to itself.
     pub is_slow_alone: AtomicBool,
+    /// The same program on a faster runtime, if it builds there.
+    pub faster: Option<Arc<Executable>>,
     products: Products,
     environment: Vec<String>,
 }
@@ -75,6 +77,7 @@ impl Executable {
             warnings,
             products,
             is_slow_alone: false.into(),
+            faster: None,
         }
     }
 

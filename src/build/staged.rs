@@ -13,8 +13,8 @@ use crate::language::{
     Language, LibraryFailure, ProgramForm, Shebang, WarmUp, is_build_file, structure_digest,
 };
 use crate::model::{
-    Blob, ByteSize, Error, FileRole, MAX_SOURCE, Program, ProgramFile, RepositorySurroundings,
-    Result, SourceText, Stamp, SubmissionRules,
+    Blob, ByteSize, Dialect, Error, FileRole, MAX_SOURCE, NamedFile, Program, ProgramFile,
+    RepositorySurroundings, Result, SourceText, Stamp, SubmissionRules,
 };
 use crate::suite::rules_settings;
 use crate::text::{self, path};
@@ -30,6 +30,11 @@ pub struct Staged {
     pub key: Key,
     /// What is built if this does not build.
     pub fallback: Option<Arc<Staged>>,
+    /// The same program for a faster runtime, which is tried first.
+    pub(super) faster: Option<Arc<Staged>>,
+    /// What each run finds in its working folder: the data that a package supplies.
+    pub working_files: Vec<NamedFile>,
+    dialect: Dialect,
     /// Those of its suite, if that says what is handed in.
     pub rules: Option<Arc<SubmissionRules>>,
     /// Those of a repository's program, unless its suite says how it is built.
@@ -116,6 +121,7 @@ impl Staged {
         key.key(&toolchain.identity).key(&environment);
         key.text(&rules.map(|rules| rules_settings(rules)).unwrap_or_default());
         key.text(refusal.as_deref().unwrap_or_default());
+        key.text(&format!("{:?}", (&program.dialect, language.has_own_compile)));
         for file in &files {
             key.text(&file.name).text(&file.given_name).key(&Key::of_blob(&file.content)?);
         }
@@ -127,7 +133,7 @@ impl Staged {
         if let Some(RepositorySurroundings { dialect, env, crates, lost_imports, manifests: _ }) =
             surroundings.as_deref()
         {
-            key.text(&format!("{:?}", (dialect, env, lost_imports, language.has_own_compile)));
+            key.text(&format!("{:?}", (dialect, env, lost_imports)));
             if let Some(project) = crates {
                 let mut own = KeyBuilder::new("crates");
                 own.key(&toolchain.identity).key(&environment);
@@ -142,10 +148,23 @@ impl Staged {
         let (main_class, start_failure) = (arrangement.main_class, arrangement.start_failure);
         let key = key.finish();
         let path = program.entry.content.path().unwrap_or(program.entry.name.as_ref()).into();
+        let is_working_file = |file: &&StagedFile| {
+            program.dialect != Dialect::Usual
+                && file.role == FileRole::Supplied
+                && !language.owns(&file.name)
+        };
+        let folder = format!("{}/", path::folder_of(&files[0].name));
+        let working_files = files.iter().filter(is_working_file).map(|file| NamedFile {
+            name: file.name.strip_prefix(&folder).unwrap_or(&file.name).into(),
+            content: file.content.clone(),
+        });
         Ok(Self {
+            working_files: working_files.collect(),
             toolchain,
             key,
             fallback,
+            faster: None,
+            dialect: program.dialect.clone(),
             rules: rules.cloned(),
             surroundings,
             crates_key,
@@ -161,6 +180,17 @@ impl Staged {
             refusal,
             start_failure,
         })
+    }
+
+    /// Has each case tried with `faster` first.
+    pub fn prefer(&mut self, faster: Arc<Self>) {
+        self.key = KeyBuilder::new("two runtimes").key(&self.key).key(&faster.key).finish();
+        if let (Some(own), Some(other)) =
+            (self.fallback.as_mut().and_then(Arc::get_mut), &faster.fallback)
+        {
+            own.prefer(other.clone());
+        }
+        self.faster = Some(faster);
     }
 
     pub fn language(&self) -> &Language {
@@ -274,12 +304,15 @@ impl Staged {
 
     /// The compile commands to try, of which there is at least one.
     pub fn commands(&self) -> Vec<Vec<String>> {
-        let language = self.language();
-        match &self.surroundings {
-            Some(surroundings) if !language.has_own_compile => {
-                language.libraries.commands(&language.compile, surroundings.dialect.as_deref())
+        let Language { compile, conventions, libraries, has_own_compile, .. } = self.language();
+        match (&self.dialect, &self.surroundings) {
+            _ if *has_own_compile => vec![compile.clone()],
+            (Dialect::Contest, _) => conventions.contest_commands(compile, ""),
+            (Dialect::Stated(compiler), _) => conventions.contest_commands(compile, compiler),
+            (Dialect::Usual, Some(around)) => {
+                libraries.commands(compile, around.dialect.as_deref())
             }
-            _ => vec![language.compile.clone()],
+            (Dialect::Usual, None) => vec![compile.clone()],
         }
     }
 

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::compiler::{self, Compilation};
 use super::staged::Staged;
-use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key, KeyBuilder};
 use crate::exec::{Executor, Memo, TemporaryFolder, bundle_of, storage_error};
 use crate::language::{Delivery, WarmUp};
@@ -73,7 +72,7 @@ impl WarmUps {
         let mut counts = HashMap::new();
         for staged in builds {
             let Some(warm_up) = staged.warm_up() else { continue };
-            let count = counts.entry(staged.toolchain.identity).or_insert(0);
+            let count = counts.entry(key_of(staged)).or_insert(0);
             if *count < warm_up.pays_from && !cache.has(&staged.key) {
                 *count += 1;
             }
@@ -88,38 +87,38 @@ impl WarmUps {
         cache: &Cache,
     ) -> Result<Option<Arc<WarmUpFiles>>> {
         let Some(warm_up) = staged.warm_up() else { return Ok(None) };
-        let identity = staged.toolchain.identity;
+        let identity = key_of(staged);
         // While another thread makes it, building without beats waiting, unless that is the same work.
         if matches!(warm_up.delivery, Delivery::Shown(_)) && self.demand().begun.contains(&identity)
         {
             return self.made.get_if_ready(identity).unwrap_or(Ok(None));
         }
         let coming = self.demand().coming_builds.get(&identity).copied().unwrap_or(0);
-        if coming < warm_up.pays_from && !cache.has(&cache_key(&staged.toolchain)) {
+        if coming < warm_up.pays_from && !cache.has(&identity) {
             return self.made.get_if_ready(identity).unwrap_or(Ok(None));
         }
-        self.made.get(identity, || self.make(warm_up, &staged.toolchain, executor, cache))
+        self.made.get(identity, || self.make(warm_up, staged, executor, cache))
     }
 
     fn make(
         &self,
         warm_up: &WarmUp,
-        toolchain: &Toolchain,
+        staged: &Staged,
         executor: &mut Executor,
         cache: &Cache,
     ) -> Result<Option<Arc<WarmUpFiles>>> {
-        let key = cache_key(toolchain);
+        let (key, toolchain) = (key_of(staged), &staged.toolchain);
         if let Some(stored) = cache.get_file(&key) {
             return WarmUpFiles::load(warm_up, stored, executor.sandbox).map(Some);
         }
-        self.demand().begun.insert(toolchain.identity);
+        self.demand().begun.insert(key);
         log::debug!(
             "{}: making {}, which its builds share",
             toolchain.language.id,
             warm_up.product
         );
         let name = warm_up.source_name;
-        let template = (warm_up.command)(&toolchain.language.compile);
+        let template = (warm_up.command)(&staged.commands()[0]);
         let values = [("sources", name), ("entry", name), ("libraries", "")];
         let argv = toolchain.command(&template, &values);
         let source = bundle_of([(name, &Blob::memory((warm_up.source)()))])?;
@@ -136,8 +135,10 @@ impl WarmUps {
     }
 }
 
-fn cache_key(toolchain: &Toolchain) -> Key {
-    KeyBuilder::new("warm-up").key(&toolchain.identity).finish()
+/// Equal for builds that can share a warm-up.
+fn key_of(staged: &Staged) -> Key {
+    let command = staged.commands()[0].join("\0");
+    KeyBuilder::new("warm-up").key(&staged.toolchain.identity).text(&command).finish()
 }
 
 /// A build's products without the copy of the warm-up that it was given.

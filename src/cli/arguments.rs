@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::{
-    completions, doctor, export, generate, manual, merge, mutate, new, options, run, solve, stress,
-    verify,
+    completions, doctor, export, generate, list, manual, merge, mutate, new, options, run, solve,
+    stress, verify,
 };
 
 #[derive(Parser)]
@@ -47,8 +47,8 @@ pub enum Command {
     Solve(solve::SolveArgs),
     /// Join JSON reports, or take just one, and write any report format
     Merge(Box<merge::MergeArgs>),
-    /// List the known suites
-    List,
+    /// List the known suites, or the problems of a contest
+    List(list::ListArgs),
     /// Check the sandbox levels and each language's toolchain
     Doctor(doctor::DoctorArgs),
     /// Empty the cache

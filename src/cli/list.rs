@@ -6,14 +6,21 @@ use crate::model::{Origin, Result, Seconds};
 use crate::report::{self, Cell, ColorChoice, Style, Table};
 use crate::suite::{self, Catalog, Overrides};
 
-pub fn list(config: &Config) -> Result<Exit> {
+#[derive(Debug, clap::Args)]
+pub struct ListArgs {
+    /// Ids, folders or zips, such as a contest [default: all known suites]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+}
+
+pub fn list(args: &ListArgs, config: &Config) -> Result<Exit> {
     let catalog = Catalog::new(config, Overrides::default())?;
     let [id, title, place, aliases] = ["Suite", "Title", "Where", "Aliases"].map(Cell::left);
     let [cases, time, memory] = ["Cases", "Time", "Memory"].map(Cell::right);
     let mut table = Table::with_header([id, title, cases, time, memory, place, aliases]);
     let mut exit = Exit::Success;
-    let ids: Vec<String> = catalog.entries().iter().map(|entry| entry.id.clone()).collect();
-    for name in catalog.expand(&ids) {
+    let ids: Vec<String> = catalog.outer_entries().map(|entry| entry.id.clone()).collect();
+    for name in catalog.expand(if args.suites.is_empty() { &ids } else { &args.suites }) {
         // One broken suite does not hide the others.
         let suite = match catalog.load_draft(&name) {
             Ok(suite) => suite,

@@ -62,7 +62,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Export(args) => export::export(&args, &config()?),
         Command::Solve(args) => solve::solve(&args, &config()?),
         Command::Merge(args) => merge::merge(&args, cli.config.as_deref()),
-        Command::List => list::list(&config()?),
+        Command::List(args) => list::list(&args, &config()?),
         Command::Doctor(args) => doctor::doctor(&args, &config()?),
         Command::Clean(args) => clean::clean(&args),
         Command::Completions(args) => Ok(completions::completions(&args, Cli::command())),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::model::Origin;
 use crate::report;
-use crate::suite::{Catalog, is_suite_folder};
+use crate::suite::{Catalog, is_problem_folder};
 
 /// The named suites; or else the current folder, the configured suites, or the built-in ones.
 /// A folder of suites stands for each of them.
@@ -12,17 +12,17 @@ pub fn chosen_suites(named: &[String], catalog: &Catalog) -> Vec<String> {
     if !named.is_empty() {
         return catalog.expand(named);
     }
-    if is_suite_folder(Path::new(".")) {
+    if is_problem_folder(Path::new(".")) {
         return vec![".".into()];
     }
-    let has_own = catalog.entries().iter().any(|entry| entry.origin != Origin::Embedded);
+    let has_own = catalog.outer_entries().any(|entry| entry.origin != Origin::Embedded);
     if !has_own {
         report::warn(
             "found no suite here or in the configured folders, so taking the built-in ones",
         );
     }
     let chosen =
-        catalog.entries().iter().filter(|entry| !has_own || entry.origin != Origin::Embedded);
+        catalog.outer_entries().filter(|entry| !has_own || entry.origin != Origin::Embedded);
     let names = catalog.expand(&chosen.map(|entry| entry.id.clone()).collect::<Vec<_>>());
     without_refused(names, catalog)
 }

@@ -23,12 +23,17 @@ pub fn first_difference(
 
 /// The token at the difference, or its line where spacing counts.
 fn piece(comparison: Comparison, near: &Surroundings) -> String {
-    let by_tokens = matches!(comparison, Comparison::Tokens(rules) if !rules.exact_spacing);
+    let (by_tokens, with_break) = match comparison {
+        Comparison::Tokens(rules) => {
+            (!rules.exact_spacing && !rules.exact_lines, rules.exact_spacing)
+        }
+        other => (false, other != Comparison::Lines),
+    };
     let belongs = |byte: &&u8| if by_tokens { !is_space(**byte) } else { **byte != b'\n' };
     let (before, after) = near.bytes.split_at(near.position);
     let start = near.position - before.iter().rev().take_while(belongs).count();
     let mut end = near.position + after.iter().take_while(belongs).count();
-    if after.first() == Some(&b'\n') && !by_tokens && comparison != Comparison::Lines {
+    if after.first() == Some(&b'\n') && with_break {
         end += 1;
     }
     if start == end {

@@ -69,7 +69,8 @@ impl<E: Read, A: Read> StreamPair<E, A> {
         match comparison {
             Comparison::Exact | Comparison::Loose(..) => Ok(false),
             Comparison::Lines => self.skip_line_ends(),
-            Comparison::Tokens(rules) => Ok((!rules.exact_spacing && self.skip_separators()?)
+            Comparison::Tokens(rules) => Ok((!rules.exact_spacing
+                && self.skip_separators(rules)?)
                 || (rules.ignore_case && self.skip_letter_case()?)
                 || self.skip_close_numbers(rules)?),
         }
@@ -88,14 +89,19 @@ impl<E: Read, A: Read> StreamPair<E, A> {
         })
     }
 
-    fn skip_separators(&mut self) -> io::Result<bool> {
+    fn skip_separators(&mut self, rules: TokenRules) -> io::Result<bool> {
         let at_space =
             [self.expected.peek()?, self.actual.peek()?].into_iter().flatten().any(is_space);
         if !at_space || self.expected.is_inside_token()? || self.actual.is_inside_token()? {
             return Ok(false);
         }
-        self.skip_while(is_space)?;
-        Ok(true)
+        if !rules.exact_lines {
+            self.skip_while(is_space)?;
+            return Ok(true);
+        }
+        let lines_end = self.skip_line_ends()?;
+        let goes_on = |next: Option<u8>| next.is_some_and(|byte| !is_space(byte));
+        Ok(lines_end || (goes_on(self.expected.peek()?) && goes_on(self.actual.peek()?)))
     }
 
     /// ASCII letters only, as in the ICPC default validator.

@@ -10,6 +10,7 @@ use crate::model::Comparison::{self, Exact, Lines, Tokens};
 use crate::model::TokenRules;
 
 const PLAIN: TokenRules = TokenRules {
+    exact_lines: false,
     ignore_case: false,
     exact_spacing: false,
     absolute_tolerance: None,

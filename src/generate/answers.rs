@@ -21,10 +21,16 @@ pub struct CaseFiles<'a> {
 
 impl CaseFiles<'_> {
     pub fn input_file(&self) -> PathBuf {
+        if let Some([input, _]) = &self.case.recording.paths {
+            return input.into();
+        }
         self.relative(&self.case.input).unwrap_or_else(|| format!("{}.in", self.stem()).into())
     }
 
     pub fn answer_file(&self) -> PathBuf {
+        if let Some([_, answer]) = &self.case.recording.paths {
+            return answer.into();
+        }
         self.case.answer.as_ref().and_then(|answer| self.relative(answer)).unwrap_or_else(|| {
             let input = self.input_file();
             input.to_str().map_or(input.with_extension("ans"), |name| answer_name(name).into())

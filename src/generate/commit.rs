@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::lock_file;
 use super::plan::{CasePart, GenerationPlan};
 use crate::model::{Blob, Error, Result};
 use crate::runner::interrupt;
+use crate::suite::lock_file;
 
 /// Inside the suite, so that renames stay on one file system, and hidden, so that it holds no case.
 const STAGING: &str = ".gen-staging";

@@ -5,7 +5,6 @@ mod commit;
 mod declared;
 pub mod drawn;
 mod listing;
-mod lock_file;
 mod plan;
 mod planner;
 mod suite_tools;

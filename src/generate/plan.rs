@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::lock_file::LockFile;
 use super::suite_tools::Printed;
 use crate::model::{Blob, Error};
+use crate::suite::lock_file::LockFile;
 
 /// How a suite's files differ from what its tools make.
 #[derive(Default)]

@@ -6,7 +6,6 @@ use std::time::{Duration, SystemTime};
 
 use super::answers::{self, CaseFiles};
 use super::declared::{DeclaredCase, declared_cases};
-use super::lock_file::LockFile;
 use super::plan::{CasePart, Change, GenerationPlan};
 use super::suite_tools::{Printed, SuiteTools};
 use super::test_list::plan_list;
@@ -16,7 +15,7 @@ use crate::model::{
     Blob, Case, CaseAction, Error, Event, Listener, Origin, RecordedPart, Result, Suite, Tool,
 };
 use crate::runner::interrupt;
-use crate::suite;
+use crate::suite::{self, lock_file::LockFile};
 
 /// One case, as it is on disk or as a table declares it.
 struct PlannedCase {

@@ -8,10 +8,12 @@ use crate::build::Executable;
 use crate::description::{self, Recipe};
 use crate::exec::{Captured, Executor};
 use crate::grade::PreparedSuite;
-use crate::judge::{CaseRun, Recorded, RunHistory, ToolCall, ToolRun, record_case, run_tool};
+use crate::judge::{
+    CaseRun, Recorded, RunHistory, ToolCall, ToolRun, interactor_result, record_case, run_tool,
+};
 use crate::model::{
-    Blob, ByteSize, Case, Error, ExpectedExit, GeneratorKind, Limits, RecordedPart, Result, Tool,
-    Validator,
+    Blob, ByteSize, Case, Error, ExpectedExit, Generator, GeneratorKind, Limits, NamedFile,
+    RecordedPart, Result, Tool, Validator,
 };
 use crate::reference::{self, Problem};
 use crate::suite::subtasks_of;
@@ -147,7 +149,9 @@ impl<'s> SuiteTools<'s> {
         seed: u64,
         case: &Case,
     ) -> Result<Printed> {
-        let args = match &self.prepared.suite.generators[generator].kind {
+        let Generator { kind, output_file, .. } = &self.prepared.suite.generators[generator];
+        let args = match kind {
+            GeneratorKind::Copy(input) => return Ok(Printed::of_blob(input.clone())),
             GeneratorKind::Tool(_, args) => args.iter(),
             GeneratorKind::Random(description) | GeneratorKind::Edges(description) => {
                 let filter = &mut |input: &Blob| self.validators_objection(executor, case, input);
@@ -167,6 +171,7 @@ impl<'s> SuiteTools<'s> {
             ReadyTool::Program(program) => {
                 let call = ToolCall {
                     args: &args,
+                    output_file: output_file.as_deref(),
                     ..ToolCall::on_input(&Blob::Embedded(b""), HELPER_LIMITS)
                 };
                 let run = run_tool(executor, program, call)?;
@@ -238,8 +243,15 @@ impl<'s> SuiteTools<'s> {
                 }
                 ReadyTool::Program(program) => {
                     let args = validator_args(validator, case);
-                    let call =
-                        ToolCall { args: &args, input, files: &case.files, limits: HELPER_LIMITS };
+                    let mut files = [&validator.files[..], &case.files].concat();
+                    let as_file =
+                        |name: &str| NamedFile { name: name.into(), content: input.clone() };
+                    files.extend(validator.input_file.map(as_file));
+                    let call = ToolCall {
+                        args: &args,
+                        files: &files,
+                        ..ToolCall::on_input(input, HELPER_LIMITS)
+                    };
                     let run = run_tool(executor, program, call)?;
                     let is_valid =
                         run.status == Some(42) || (run.status == Some(0) && !validator.needs_42);
@@ -272,9 +284,17 @@ impl<'s> SuiteTools<'s> {
                     Error::judge(format!("on {}, the reference failed: {error}", case.name))
                 })
             }
+            ReadyTool::Program(program) if self.prepared.suite.answers_are_results() => {
+                let case = Case { input: input.clone(), answer: None, ..case.clone() };
+                self.with_run(executor, program, &case, interactor_result).map(Printed::of_blob)
+            }
             ReadyTool::Program(program) => {
                 let limits = self.prepared.reference_limits(Some(case));
-                let call = ToolCall { args: &case.args, input, files: &case.files, limits };
+                let call = ToolCall {
+                    args: &case.args,
+                    files: &case.files,
+                    ..ToolCall::on_input(input, limits)
+                };
                 let run = run_tool(executor, program, call)?;
                 Printed::of(run, "the reference", &case.name)
             }
@@ -285,7 +305,9 @@ impl<'s> SuiteTools<'s> {
     /// The built reference of a coursework suite.
     pub fn coursework_reference(&self) -> Option<&Executable> {
         match (&self.reference, &self.prepared.suite.submission) {
-            (Some(ReadyTool::Program(program)), Some(_)) => Some(program),
+            (Some(ReadyTool::Program(program)), Some(_)) if self.prepared.suite.is_one_run() => {
+                Some(program)
+            }
             _ => None,
         }
     }

@@ -275,12 +275,11 @@ impl<'a> Job<'a> {
     }
 
     fn with_award_checked(&self, index: usize, result: CaseResult) -> CaseResult {
-        if result.verdict == Verdict::Accepted
-            && let Some(cause) = score::award_fault(&self.prepared.suite, index, result.award)
-        {
-            return with_fault(result, &Error::judge(cause));
+        match score::checked_award(&self.prepared.suite, index, result.verdict, result.award) {
+            _ if result.verdict == Verdict::JudgeError => result,
+            Ok(award) => CaseResult { award, ..result },
+            Err(cause) => with_fault(result, &Error::judge(cause)),
         }
-        result
     }
 
     fn count_case(&self, state: &mut JobState) {
@@ -302,7 +301,7 @@ impl<'a> Job<'a> {
         let mut result = match state.build_failure {
             Some(BuildFailure::Own(message)) => return JobResult::unbuilt(suite, message, cached),
             Some(BuildFailure::Unjudged(error)) => return JobResult::unjudged(suite, &error),
-            None => JobResult::of(suite, results, cached, self.coverage),
+            None => JobResult::of(self.prepared, results, cached, self.coverage),
         };
         (result.uses_fallback, result.warnings) = (state.uses_fallback, state.warnings);
         result

@@ -22,7 +22,6 @@ const DETAILED_COURSEWORK_FAILURES: usize = 50;
 pub struct JobResult {
     total: Total,
     cases: Vec<CaseResult>,
-    message: Option<String>,
     cached: bool,
     has_some_cases: bool,
     /// The program's fallback ran, because the whole of it did not build.
@@ -37,7 +36,12 @@ fn not_run(case: &Case) -> CaseResult {
 }
 
 /// Splits `score` by visibility. No part depends on a case that is shown later than it is.
-fn part_scores(suite: &Suite, cases: &[CaseResult], score: Option<f64>) -> Vec<PartScore> {
+fn part_scores(
+    prepared: &PreparedSuite,
+    cases: &[CaseResult],
+    score: Option<f64>,
+) -> Vec<PartScore> {
+    let suite = &prepared.suite;
     let mut times: BTreeSet<_> = suite.cases.iter().map(|case| case.visibility).collect();
     times.insert(Visibility::Visible);
     if times.len() == 1 {
@@ -53,7 +57,7 @@ fn part_scores(suite: &Suite, cases: &[CaseResult], score: Option<f64>) -> Vec<P
                 *result = with_verdict(Verdict::WrongAnswer);
             }
         }
-        score::total(suite, &known).score.unwrap_or(0.0)
+        prepared.total(&known).score.unwrap_or(0.0)
     };
     let (mut parts, mut earned_before, mut most_before) = (Vec::new(), 0.0, 0.0);
     for &visibility in &times {
@@ -71,12 +75,11 @@ fn part_scores(suite: &Suite, cases: &[CaseResult], score: Option<f64>) -> Vec<P
 
 impl JobResult {
     fn without_cases(suite: &Suite, verdict: Verdict, message: Option<String>) -> Self {
-        let total = Total { verdict, score: None, groups: Vec::new() };
+        let total = Total::unscored(verdict, message);
         let cases = suite.cases.iter().map(not_run).collect();
         Self {
             total,
             cases,
-            message,
             cached: false,
             has_some_cases: false,
             uses_fallback: false,
@@ -94,10 +97,16 @@ impl JobResult {
         if error.is_interruption() {
             return Self::without_cases(suite, Verdict::Skipped, None);
         }
-        Self::without_cases(suite, Verdict::JudgeError, Some(text::printable(error.to_string())))
+        Self::without_cases(suite, Verdict::JudgeError, Some(error.to_string()))
     }
 
-    pub fn of(suite: &Suite, found: CaseResults, cached: bool, coverage: Coverage) -> Self {
+    pub fn of(
+        prepared: &PreparedSuite,
+        found: CaseResults,
+        cached: bool,
+        coverage: Coverage,
+    ) -> Self {
+        let suite = &prepared.suite;
         let CaseResults { results, is_complete, has_some_cases } = found;
         let most_detailed = if suite.submission.is_some() {
             DETAILED_COURSEWORK_FAILURES
@@ -134,7 +143,7 @@ impl JobResult {
             cases.push(result);
         }
         let total = if is_complete {
-            score::total(suite, &cases)
+            prepared.total(&cases)
         } else {
             let ran = cases
                 .iter()
@@ -142,12 +151,11 @@ impl JobResult {
                 .filter(|&v| has_some_cases && v != Verdict::Skipped);
             let verdict =
                 ran.min_by_key(|verdict| !verdict.is_failure()).unwrap_or(Verdict::Skipped);
-            Total { verdict, score: None, groups: Vec::new() }
+            Total::unscored(verdict, None)
         };
         Self {
             total,
             cases,
-            message: None,
             cached: cached && is_complete,
             has_some_cases,
             uses_fallback: false,
@@ -202,7 +210,7 @@ impl JobResult {
             suite.cases.iter().any(|case| !case.files.is_empty() || case.leniency.is_some())
                 || suite.submission.is_some()
         };
-        let compiler = self.message.as_deref().filter(|_| verdict == Verdict::CompileError);
+        let compiler = self.total.cause.as_deref().filter(|_| verdict == Verdict::CompileError);
         let advised =
             staged.filter(|_| verdict.is_failure() && (compiler.is_some() || !has_files()));
         let hints = advised.map(|staged| {
@@ -226,11 +234,11 @@ impl JobResult {
             cached: self.cached,
             cases: self.cases.clone(),
             groups: self.total.groups.clone(),
-            parts: part_scores(suite, &self.cases, self.total.score),
+            parts: part_scores(prepared, &self.cases, self.total.score),
             some_cases: self.has_some_cases,
             time_limit_ms: limits.time.as_millis() as u64,
             memory_limit_kib: limits.memory.0 >> 10,
-            message: self.message.clone(),
+            message: self.total.cause.as_ref().map(text::printable),
             student_message: staged
                 .zip(compiler)
                 .and_then(|(staged, said)| without_supplied_lines(staged, said)),

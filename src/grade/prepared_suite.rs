@@ -7,10 +7,13 @@ use super::memory_tools::MemoryToolCheck;
 use super::reference_check::ReferenceCheck;
 use crate::build::Staged;
 use crate::cache::{Key, KeyBuilder};
-use crate::exec::Executor;
-use crate::judge::{CaseData, Check, CleanText, Judge, StagedCheck, head_of};
-use crate::model::{Blob, ByteSize, Case, Error, Limits, Origin, Program, Result, Suite, Tool};
+use crate::exec::{Executor, Memo};
+use crate::judge::{CaseData, Check, CleanText, Judge, StagedCheck, ToolCall, head_of, run_tool};
+use crate::model::{
+    Blob, ByteSize, Case, CaseResult, Dialect, Error, Limits, Origin, Program, Result, Suite, Tool,
+};
 use crate::program::{self, reference_with_supplied, with_supplied};
+use crate::score::{self, Total};
 
 /// How much of each input is searched for trailing spaces.
 const SEARCHED_BYTES: usize = 4096;
@@ -37,6 +40,8 @@ pub struct PreparedSuite<'j> {
     check: OnceLock<Result<Check>>,
     /// None if there is no reference that can be staged here.
     staged_reference: OnceLock<Option<Arc<Staged>>>,
+    /// What the custom grader printed, by its arguments and its input.
+    rulings: Memo<(Vec<String>, String), Result<String>>,
     pub(super) reference_check: ReferenceCheck,
     pub(super) memory_tools: MemoryToolCheck,
 }
@@ -52,6 +57,7 @@ impl<'j> PreparedSuite<'j> {
             staged_check: OnceLock::new(),
             check: OnceLock::new(),
             staged_reference: OnceLock::new(),
+            rulings: Memo::default(),
             reference_check: ReferenceCheck::default(),
             memory_tools: MemoryToolCheck::default(),
             suite,
@@ -100,7 +106,25 @@ impl<'j> PreparedSuite<'j> {
 
     /// A solution with the files that the suite supplies, ready to build.
     pub fn stage(&self, program: &Program) -> Result<Arc<Staged>> {
-        self.stage_as(program, ProgramRole::Solution)
+        let mut staged = self.stage_as(program, ProgramRole::Solution)?;
+        let is_contest = self.dialect_of(program) == Dialect::Contest;
+        let is_installed = |id: &&str| is_contest && self.judge.builder.toolchain(id).is_ok();
+        if let Some(id) = staged.language().faster_twin.filter(is_installed) {
+            let twin = program.clone().with(&|one| one.language = id.into());
+            let faster = self.stage_as(&twin, ProgramRole::Solution)?;
+            // The suite's `languages` may have turned it back.
+            if let Some(own) = Arc::get_mut(&mut staged).filter(|_| faster.language().id == id) {
+                own.prefer(faster);
+            }
+        }
+        Ok(staged)
+    }
+
+    fn dialect_of(&self, program: &Program) -> Dialect {
+        match &program.dialect {
+            Dialect::Usual => self.suite.dialect.clone(),
+            own => own.clone(),
+        }
     }
 
     pub fn stage_reference(&self, program: &Program) -> Result<Arc<Staged>> {
@@ -121,7 +145,8 @@ impl<'j> PreparedSuite<'j> {
             ProgramRole::Solution => with_supplied,
             ProgramRole::Reference => reference_with_supplied,
         };
-        let builder = &self.judge.builder;
+        let (builder, dialect) = (&self.judge.builder, self.dialect_of(program));
+        let program = &program.clone().with(&|one| one.dialect = dialect.clone());
         let unknown = || Error::input(format!("unknown language `{}`", program.language));
         let language = builder.languages.get(&program.language).ok_or_else(unknown)?;
         let included =
@@ -184,6 +209,34 @@ impl<'j> PreparedSuite<'j> {
     pub fn check(&self, executor: &mut Executor) -> Result<&Check> {
         let build = || self.staged_check()?.build(&self.judge.builder, executor);
         self.check.get_or_init(build).as_ref().map_err(Error::clone)
+    }
+
+    /// The verdict and the score for these results, of which there is one for each case.
+    pub fn total(&self, results: &[CaseResult]) -> Total {
+        // It starts no process unless a custom grader has to run.
+        let mut executor = self.judge.pool.executor();
+        score::total(&self.suite, results, &mut |args, input| {
+            let ask = || self.ask_grader(&mut executor, args, input);
+            self.rulings.get((args.to_vec(), input.into()), ask)
+        })
+    }
+
+    fn ask_grader(&self, executor: &mut Executor, args: &[String], input: &str) -> Result<String> {
+        const LIMITS: Limits = Limits {
+            time: Duration::from_secs(10),
+            memory: ByteSize::mib(1024),
+            output: ByteSize::mib(1),
+        };
+        let (builder, input) = (&self.judge.builder, Blob::memory(input));
+        let Some(program) = &self.suite.custom_grader else { return Ok(String::new()) };
+        let grader = builder.build_tool(executor, &builder.stage(program)?, "custom grader")?;
+        let run =
+            run_tool(executor, &grader, ToolCall { args, ..ToolCall::on_input(&input, LIMITS) })?;
+        if let Some(failure) = run.failure {
+            let said = run.stderr.unwrap_or_default().text;
+            return Err(Error::judge(format!("the custom grader {failure}\n{said}").trim_end()));
+        }
+        Ok(String::from_utf8_lossy(&run.output.blob().read()?).into())
     }
 
     /// Why its grades may be wrong, from what its reference did in this run.

@@ -21,6 +21,22 @@ const SHOWN_OUTPUT: usize = 512;
 const SHOWN_SETUP_BYTES: usize = 4 << 10;
 
 pub fn judge_case(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
+    let Some(faster) = &run.program.faster else { return judge_as_built(executor, run) };
+    let first = judge_as_built(executor, CaseRun { program: faster, ..run })?;
+    if first.result.verdict == Verdict::Accepted {
+        return Ok(first);
+    }
+    // The usual runtime has more libraries, a later edition and other habits, which the program may need.
+    let mut usual = judge_as_built(executor, run)?;
+    usual.is_repeatable &= first.is_repeatable;
+    let did_crash = matches!(first.result.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+    if usual.result.verdict == Verdict::Accepted || did_crash {
+        return Ok(usual);
+    }
+    Ok(JudgedCase { result: first.result, ..usual })
+}
+
+fn judge_as_built(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
     let (case, state) = (&run.data.case, run.set_up(executor)?);
     let mut judged = match (&state.failure, &case.action) {
         (Some(said), _) => JudgedCase { result: not_set_up(run, said), is_repeatable: true },

@@ -97,7 +97,8 @@ impl<'a> CaseRun<'a> {
         };
         let named = self.rules().and_then(|rules| rules.input_file.clone());
         let named = named.map(|name| NamedFile { name, content: case.input.clone() });
-        files.extend(working_files(case.files.iter().chain(&named))?.map(Arc::new));
+        let own = self.program.staged.working_files.iter();
+        files.extend(working_files(own.chain(&case.files).chain(&named))?.map(Arc::new));
         Ok(files)
     }
 
@@ -138,8 +139,13 @@ impl<'a> CaseRun<'a> {
             CaseAction::UnitTest(_) => Some(ExpectedExit::Any),
             _ => self.data.case.expected.exit,
         };
-        let facts =
+        let mut facts =
             with_ending_allowed(finished.facts, exit, self.program.staged.runs_in_project());
+        if self.data.case.limits_stderr
+            && finished.stdout_length + finished.stderr_length > self.limits.output.0
+        {
+            facts.stopped = Some(Stop::Output);
+        }
         let fault = fault_of(self.program, finished, &facts, self.limits);
         let (verdict, message) = fault.unwrap_or((Verdict::Accepted, String::new()));
         let stderr = stderr_of(self.program, finished);

@@ -14,7 +14,7 @@ use crate::build::Executable;
 use crate::cache::Key;
 use crate::compare::compare;
 use crate::exec::{Executor, stdin_of, storage_error};
-use crate::model::{Blob, CheckerProgram, Convention, Diff, Result, Verdict};
+use crate::model::{Blob, CheckerProgram, Convention, Diff, Error, Result, Verdict};
 use crate::runner::{Facts, RunError, Stdin};
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -86,6 +86,21 @@ pub(super) fn run_passes(
     }
 }
 
+/// What the interactor writes as its result when it talks to the program, which must satisfy it.
+pub fn interactor_result(executor: &mut Executor, run: CaseRun) -> Result<Blob> {
+    let Check::Program(checker) = run.check else { return Ok(Blob::Embedded(b"")) };
+    let talk = |executor: &mut Executor| {
+        let mut pass = CheckerPass::new(&checker.settings, &checker.executable, &run.data.case);
+        Ok((interact(executor, run, &mut pass)?, pass.feedback.remove(RESULT)))
+    };
+    let (outcome, result) = executor.attempt_undisturbed(talk, |(one, _)| one.facts.crowded)?;
+    if outcome.verdict != Verdict::Accepted {
+        let (case, why) = (&run.data.case.name, outcome.detail.message);
+        return Err(Error::judge(format!("on {case}, the reference fails: {why}")));
+    }
+    Ok(result.unwrap_or(Blob::Embedded(b"")))
+}
+
 /// Gives a second checker the last word on what an interactor that accepted has left.
 fn check_result_file(
     executor: &mut Executor,
@@ -140,7 +155,9 @@ fn run_checker(
     output: &Blob,
 ) -> Result<(CheckerResult, bool), RunError> {
     let (files, stdin) = match pass.checker.convention {
-        Convention::Testlib => (pass.files(Some(output))?, Stdin::copy_of(io::empty())?),
+        Convention::Testlib | Convention::Cms | Convention::Sinol => {
+            (pass.files(Some(output))?, Stdin::copy_of(io::empty())?)
+        }
         Convention::Icpc => {
             (pass.files(None)?, stdin_of(output, output.size()?, executor.sandbox)?)
         }

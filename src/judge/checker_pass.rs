@@ -1,4 +1,4 @@
-//! What a checker program is given, in the testlib and ICPC conventions, and what it leaves.
+//! What a checker program is given, in each convention, and what it leaves.
 
 use std::io::{self, Read};
 
@@ -52,7 +52,8 @@ impl<'a> CheckerPass<'a> {
         let result = format!("{FEEDBACK}/{RESULT}");
         let fixed = match self.checker.convention {
             Convention::Testlib if self.checker.interactive => ["input", &result, "answer"],
-            Convention::Testlib => ["input", "output", "answer"],
+            Convention::Testlib | Convention::Sinol => ["input", "output", "answer"],
+            Convention::Cms => ["input", "answer", "output"],
             Convention::Icpc => ["input", "answer", "feedback/"],
         };
         let args = [&fixed.map(String::from)[..], &self.case.checker_args].concat();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fault::fault;
+use super::printed_ruling;
 use super::testlib_ruling::{self, Decision, score};
 use crate::exec::describe_ending;
 use crate::model::{Award, Blob, CheckerProgram, Convention, Verdict};
@@ -50,8 +51,13 @@ pub fn read_result(
     let stderr = String::from_utf8_lossy(&finished.stderr_end);
     let sources = [file("judgemessage.txt"), file("teammessage.txt"), file("judgeerror.txt")];
     let mut words = sources.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let (said, has_ended_well) = (String::from_utf8_lossy(said), finished.facts.succeeded());
     if words.trim().is_empty() {
-        words = format!("{stderr} {}", String::from_utf8_lossy(said));
+        words = match checker.convention {
+            Convention::Cms if has_ended_well => printed_ruling::cms_message(&stderr).into(),
+            Convention::Sinol if !said.is_empty() => said.lines().nth(1).unwrap_or_default().into(),
+            _ => format!("{stderr} {said}"),
+        };
     }
     let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
     let start = || text::head_excerpt(words.as_bytes(), words.len() as u64, MESSAGE_BYTES).text;
@@ -72,12 +78,14 @@ pub fn read_result(
     let is_cut = finished.stderr_length > finished.stderr_end.len() as u64;
     let decision = match checker.convention {
         Convention::Icpc => icpc(status, file("score.txt"), file("score_multiplier.txt")),
+        Convention::Cms => printed_ruling::cms(status, &said),
+        Convention::Sinol => printed_ruling::sinol(status, &said),
         // Its own ruling is lost, and any other status needs one.
         Convention::Testlib if is_cut && !matches!(status, 1 | 2 | 4 | 8) => {
             Err("printed too much for its ruling to be found".into())
         }
         Convention::Testlib => {
-            let all = format!("{}\n{stderr}", String::from_utf8_lossy(said));
+            let all = format!("{said}\n{stderr}");
             testlib_ruling::decide(status, &all, |text| holds_words(output, text))
         }
     };
@@ -99,7 +107,12 @@ pub fn read_result(
     };
     let is_for_judges = checker.convention == Convention::Icpc
         || feedback.keys().any(|name| name.starts_with("judge"));
-    let message = or_rejection(start());
+    let mut message = or_rejection(start());
+    for sought in &checker.sought_messages {
+        if words.contains(sought) && !message.contains(sought) {
+            message += &format!(" ... {}", text::printable(sought));
+        }
+    }
     let student_message = is_for_judges.then(for_team).filter(|own| *own != message);
     CheckerResult { verdict, message, student_message, award }
 }
@@ -114,9 +127,14 @@ fn holds_words(output: &Blob, text: &str) -> bool {
 
 fn icpc(status: i32, points: Option<String>, share: Option<String>) -> Decision {
     match (status, points, share) {
-        (43, ..) => Ok((Verdict::WrongAnswer, None)),
+        // Whether it may have a score all the same is for the suite to say.
+        (43, points, share) => {
+            Ok((Verdict::WrongAnswer, points.or(share).map(|_| Award::Share(1.0))))
+        }
         (42, Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
-        (42, Some(points), None) => Ok((Verdict::Accepted, Some(Award::Points(score(&points)?)))),
+        (42, Some(points), None) => {
+            Ok((Verdict::Accepted, Some(Award::Points(signed_score(&points)?))))
+        }
         (42, None, Some(share)) => match score(&share)? {
             share @ ..=1.0 => Ok((Verdict::Accepted, Some(Award::Share(share)))),
             _ => Err("gave a score multiplier above 1".into()),
@@ -126,6 +144,11 @@ fn icpc(status: i32, points: Option<String>, share: Option<String>) -> Decision 
     }
 }
 
+/// A legacy package may give less than 0.
+fn signed_score(text: &str) -> Result<f64, String> {
+    text.strip_prefix('-').map_or_else(|| score(text), |amount| Ok(-score(amount)?))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,7 +156,7 @@ mod tests {
     #[test]
     fn an_icpc_validator_that_exits_zero_is_broken() {
         assert!(icpc(0, None, None).is_err());
-        assert_eq!(icpc(43, Some("9".into()), None), Ok((Verdict::WrongAnswer, None)));
+        assert_eq!(icpc(43, None, None), Ok((Verdict::WrongAnswer, None)));
         assert_eq!(
             icpc(42, None, Some("0.25".into())),
             Ok((Verdict::Accepted, Some(Award::Share(0.25))))

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::case_run::{stderr_of, working_files};
 use super::fault::fault_of;
+use super::observation::files_in;
 use crate::build::Executable;
 use crate::exec::{Captured, Executor, capture, stdin_of};
 use crate::model::{Blob, Error, Excerpt, Limits, NamedFile, Result};
@@ -17,11 +18,13 @@ pub struct ToolCall<'a> {
     /// Placed in its working folder.
     pub files: &'a [NamedFile],
     pub limits: Limits,
+    /// The file that it writes, which then stands for what it printed.
+    pub output_file: Option<&'a str>,
 }
 
 impl<'a> ToolCall<'a> {
     pub fn on_input(input: &'a Blob, limits: Limits) -> Self {
-        Self { args: &[], input, files: &[], limits }
+        Self { args: &[], input, files: &[], limits, output_file: None }
     }
 }
 
@@ -35,22 +38,32 @@ pub struct ToolRun {
 }
 
 pub fn run_tool(executor: &mut Executor, tool: &Executable, call: ToolCall) -> Result<ToolRun> {
-    let (sandbox, files) = (executor.sandbox, working_files(call.files)?);
+    let sandbox = executor.sandbox;
+    let files = working_files(tool.staged.working_files.iter().chain(call.files))?;
     let mut launch = tool.launch(call.args, call.limits);
     launch.files.extend(&files);
+    launch.collect.extend(call.output_file.map(String::from));
     let run = |executor: &mut Executor| {
         let stdin = stdin_of(call.input, call.input.size()?, sandbox)?;
         let mut running = executor.tool_worker.start(&launch, stdin)?;
         Ok((capture(sandbox, &mut running)?, running.finish()?))
     };
-    let (output, finished) =
+    let (mut output, finished) =
         executor.attempt_undisturbed(run, |(_, finished)| finished.facts.crowded)?;
     let status = match (finished.facts.stopped, finished.facts.ending) {
         (None, Ending::Exited(status)) => Some(status),
         _ => None,
     };
-    let failure =
+    let mut failure =
         fault_of(tool, &finished, &finished.facts, call.limits).map(|(_, message)| message);
+    if let Some(name) = call.output_file {
+        let mut written =
+            finished.collected.as_ref().map(files_in).transpose()?.unwrap_or_default();
+        match written.remove(name) {
+            Some(content) => output = capture(sandbox, content.open()?)?,
+            None => failure = failure.or(Some(format!("did not write `{name}`"))),
+        }
+    }
     Ok(ToolRun { output, status, failure, stderr: stderr_of(tool, &finished) })
 }
 

@@ -28,7 +28,7 @@ pub(super) const WINDOWS_HEADERS: &str =
 
 pub(super) const USUAL_STANDARD: &str = "-std=gnu++17";
 /// C++20 and C++23, under the names that older compilers know too.
-const LATER_STANDARDS: [&str; 2] = ["-std=gnu++2a", "-std=gnu++2b"];
+pub(super) const LATER_STANDARDS: [&str; 2] = ["-std=gnu++2a", "-std=gnu++2b"];
 /// What solutions use of those, and compilers gained years later.
 const LATE_NAMES: &str = "format print println zip enumerate adjacent pairwise chunk chunk_by \
     slide stride cartesian_product fold_left";
@@ -48,11 +48,9 @@ impl Libraries for Headers {
 
     fn commands(&self, compile: &[String], _stated_dialect: Option<&str>) -> Vec<Vec<String>> {
         let mut commands = vec![compile.to_vec()];
-        if let Some(at) = compile.iter().position(|word| word == USUAL_STANDARD) {
-            for standard in LATER_STANDARDS {
-                commands.push([&compile[..at], &[standard.into()], &compile[at + 1..]].concat());
-            }
-        }
+        commands.extend(LATER_STANDARDS.map(|standard| in_standard(compile, standard)));
+        // C has none of them.
+        commands.dedup();
         commands
     }
 
@@ -75,6 +73,12 @@ impl Libraries for Headers {
             --init`), install it, or name its folder as `include` in grader.toml's [language] table";
         (!is_mistake).then(|| absent("header", header, remedy))
     }
+}
+
+pub(super) fn in_standard(compile: &[String], standard: &str) -> Vec<String> {
+    let changed =
+        |word: &String| if word == USUAL_STANDARD { standard.into() } else { word.clone() };
+    compile.iter().map(changed).collect()
 }
 
 fn is_in_standard_folder(header: &str) -> bool {

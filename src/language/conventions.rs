@@ -146,6 +146,17 @@ pub trait Conventions: Debug + Send + Sync {
         None
     }
 
+    /// The same for a compiler as a package names it.
+    fn objection_to_compiler(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// The built-in compile command as contest systems have it, and then in the other editions to
+    /// try. `compiler` is a package's name for the one that the program was written for, or empty.
+    fn contest_commands(&self, compile: &[String], _compiler: &str) -> Vec<Vec<String>> {
+        vec![compile.to_vec()]
+    }
+
     /// The dialect that the source is in, if that is not the one which the tool takes.
     fn other_dialect(&self, _source: &str) -> Option<&'static str> {
         None

@@ -3,7 +3,7 @@
 use super::arrangement::FileArrangement;
 use super::c::{self, C, gnu_command};
 use super::c_hints;
-use super::c_libraries::{Headers, USUAL_STANDARD};
+use super::c_libraries::{Headers, LATER_STANDARDS, USUAL_STANDARD, in_standard};
 use super::conventions::{Conventions, Linking, Vocabulary};
 use super::definition::{Language, list, words};
 use super::failure::{FailedBuild, FailedRun};
@@ -93,6 +93,20 @@ impl Conventions for Cpp {
 
     fn add_flags(&self, compile: &mut Vec<String>, flags: &[String]) {
         C.add_flags(compile, flags);
+    }
+
+    fn contest_commands(&self, compile: &[String], compiler: &str) -> Vec<Vec<String>> {
+        // By the names that older compilers know too.
+        let stated = match compiler.rsplit_once("++").map(|(_, year)| year) {
+            Some("" | "11") => Some("-std=gnu++11"),
+            Some("14") => Some("-std=gnu++14"),
+            Some("17") => Some(USUAL_STANDARD),
+            Some("23") => Some(LATER_STANDARDS[1]),
+            _ => None,
+        };
+        let others = LATER_STANDARDS.into_iter().chain([USUAL_STANDARD]);
+        let standards = stated.into_iter().chain(others.filter(|&one| Some(one) != stated));
+        standards.map(|standard| in_standard(compile, standard)).collect()
     }
 
     fn object_command(&self, compile: &[String]) -> Option<Vec<String>> {

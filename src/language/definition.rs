@@ -10,7 +10,7 @@ use super::libraries::{Libraries, NoLibraries};
 use super::names::{extension_of, stem};
 use super::outline::Outline;
 use super::slips::{self, Slip};
-use crate::model::ByteSize;
+use crate::model::{ByteSize, Dialect};
 use crate::text::path;
 
 /// Longer names leave no room for what tools add to them.
@@ -55,6 +55,8 @@ pub struct Language {
     pub hello: String,
     /// The names of files that describe a build of its own, which a class does not get.
     pub project_files: &'static [&'static str],
+    /// The id of a faster runtime for the same sources, which contest systems use.
+    pub faster_twin: Option<&'static str>,
     /// Roughly how long a small program takes to build, so that slow builds can go first.
     pub typical_build_ms: u32,
     /// What the compiler may use on a second try, alone, after running out of memory.
@@ -100,6 +102,7 @@ impl Language {
             install: String::new(),
             hello: String::new(),
             project_files: &[],
+            faster_twin: None,
             typical_build_ms: 0,
             build_memory_alone: None,
             conventions: &NoConventions,
@@ -144,6 +147,17 @@ impl Language {
     /// Whether a run starts the one file that the build made.
     pub fn runs_its_binary(&self) -> bool {
         self.run == ["{dir}/{binary}"]
+    }
+
+    /// That of a program which a package says is for `compiler`, or why it cannot be built.
+    pub fn dialect_for(&self, compiler: &str) -> Result<Dialect, &'static str> {
+        match self.conventions.objection_to_compiler(compiler) {
+            Some(objection) => Err(objection),
+            None if self.faster_twin.is_some_and(|id| compiler.contains(id)) => {
+                Ok(Dialect::Contest)
+            }
+            None => Ok(Dialect::Stated(compiler.into())),
+        }
     }
 
     /// Its id, then its other names.
@@ -192,6 +206,7 @@ impl Language {
             package_codes: _,
             own_extensions: _,
             project_files: _,
+            faster_twin: _,
             typical_build_ms: _,
             build_memory_alone: _,
             conventions: _,

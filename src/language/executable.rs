@@ -20,7 +20,7 @@ pub fn ready() -> Language {
 pub fn scripted() -> Language {
     Language {
         form: ProgramForm::Scripted,
-        compile: list(&["/bin/sh", "-c", "[ ! -f build ] || . ./build"]),
+        compile: list(&["/bin/sh", "-c", "[ ! -f build ] || ./build"]),
         run: words("{dir}/run"),
         ..Language::blank("build-script")
     }

@@ -45,6 +45,7 @@ pub fn cpython() -> Language {
         run: words("{tool} -B -s {dir}/{entry}"),
         out_of_memory: list(&["MemoryError"]),
         hello: "print('hello')\n".into(),
+        faster_twin: Some("pypy"),
         typical_build_ms: 20,
         conventions: &Python,
         libraries: &PythonPackages { standard_modules: STANDARD_MODULES },
@@ -59,6 +60,7 @@ pub fn pypy() -> Language {
         own_extensions: &["pypy"],
         tools: words("pypy3 pypy"),
         install: "PyPy 3 (Debian: pypy3)".into(),
+        faster_twin: None,
         typical_build_ms: 60,
         ..cpython()
     }
@@ -141,6 +143,10 @@ impl Conventions for Python {
 
     fn objection_to(&self, shebang: &Shebang) -> Option<&'static str> {
         shebang.name().starts_with("python2").then_some("Python 2 is not supported")
+    }
+
+    fn objection_to_compiler(&self, name: &str) -> Option<&'static str> {
+        name.ends_with('2').then_some("Python 2 is not supported")
     }
 
     fn other_dialect(&self, source: &str) -> Option<&'static str> {

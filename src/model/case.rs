@@ -33,6 +33,8 @@ pub struct Case {
     pub setup: Option<Arc<SetupStep>>,
     /// Replaces the suite's.
     pub time_limit: Option<Duration>,
+    /// Whether standard error counts towards the output limit.
+    pub limits_stderr: bool,
 
     /// Standard output. Absent where it is not checked, and before answers are generated.
     pub answer: Option<Blob>,
@@ -63,6 +65,7 @@ impl Case {
             action: CaseAction::Program,
             setup: None,
             time_limit: None,
+            limits_stderr: false,
             answer,
             expected: Expected::default(),
             comparison: None,
@@ -148,6 +151,8 @@ impl fmt::Display for ExpectedExit {
 pub struct Recording {
     /// The files' path in the suite without an extension. None where the input's name decides.
     pub stem: Option<String>,
+    /// The paths of the input and the answer, where a package dictates them.
+    pub paths: Option<[String; 2]>,
     pub parts: Vec<RecordedPart>,
     /// Its folder of outputs says that there are none.
     pub has_no_files_mark: bool,

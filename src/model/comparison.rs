@@ -32,6 +32,8 @@ pub enum LooseComparison {
 pub struct TokenRules {
     pub ignore_case: bool,
     pub exact_spacing: bool,
+    /// Line breaks must be where the answer has them, and only other spacing is free.
+    pub exact_lines: bool,
     /// Two finite decimals match when either tolerance holds.
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,

@@ -21,6 +21,19 @@ pub struct Program {
     pub refusal: Option<String>,
     /// Only a repository's program has them.
     pub surroundings: Option<Arc<RepositorySurroundings>>,
+    pub dialect: Dialect,
+}
+
+/// Whose compilers a program was written for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// The grader's own.
+    #[default]
+    Usual,
+    /// Those of contest systems, which each language knows.
+    Contest,
+    /// The one that a package names, such as `cpp.g++17`.
+    Stated(String),
 }
 
 /// What a program takes from its repository, beside files.
@@ -99,7 +112,15 @@ impl Program {
             fallback: None,
             refusal: None,
             surroundings: None,
+            dialect: Dialect::Usual,
         }
+    }
+
+    /// The program with `change` made to it and to its fallback.
+    pub fn with(mut self, change: &impl Fn(&mut Self)) -> Self {
+        change(&mut self);
+        self.fallback = self.fallback.map(|fallback| Box::new(fallback.with(change)));
+        self
     }
 
     /// The entry file first.

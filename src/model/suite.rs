@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Allowances, Blob, Case, Comparison, Description, Limits, NamedFile, Program, SubmissionRules,
-    TestGroup, Verdict,
+    Allowances, Blob, ByteSize, Case, Comparison, Description, Dialect, Limits, NamedFile, Program,
+    SubmissionRules, TestGroup, Verdict,
 };
 
 /// A problem's cases and the rules for judging them, whatever layout they were read from.
@@ -33,6 +33,10 @@ pub struct Suite {
     pub new_case: Case,
     pub scoring: Group,
     pub checker: Checker,
+    /// Scores the groups that have `grader_args`.
+    pub custom_grader: Option<Program>,
+    /// That of the programs which are graded on it.
+    pub dialect: Dialect,
     pub reference: Option<Tool>,
     /// What `input` says that every input is like.
     pub description: Option<Arc<Description>>,
@@ -76,6 +80,8 @@ impl Suite {
             new_case: Case::new("", Blob::Embedded(b""), None),
             scoring: Group::default(),
             checker: Checker::Compare(Comparison::default()),
+            custom_grader: None,
+            dialect: Dialect::Usual,
             reference: None,
             description: None,
             subtasks: Vec::new(),
@@ -108,7 +114,25 @@ impl Suite {
 
     /// A checker that interacts, or that asks for further passes, can often do without.
     pub fn needs_answers(&self) -> bool {
+        self.is_one_run() || self.answers_are_results()
+    }
+
+    /// Whether a program solves a case by reading its input once, with nobody to talk to.
+    pub fn is_one_run(&self) -> bool {
         !matches!(&self.checker, Checker::Program(checker) if checker.interactive || checker.max_passes > 1)
+    }
+
+    /// Whether an answer is the result that the interactor writes when it talks to the reference.
+    pub fn answers_are_results(&self) -> bool {
+        // Only a package says so. A suite.toml's interactor may well do without answers.
+        self.dialect == Dialect::Contest
+            && matches!(&self.checker, Checker::Program(checker) if checker.result_checker.is_some())
+    }
+
+    /// Tells the user of something that may change a grade.
+    pub fn doubt(&mut self, warning: impl ToString) {
+        self.warnings.push(warning.to_string());
+        self.doubts.push(warning.to_string());
     }
 }
 
@@ -155,6 +179,27 @@ pub struct CheckerProgram {
     pub limits: Limits,
     /// Has the last word on the result file of a testlib interactor that accepted.
     pub result_checker: Option<Program>,
+    /// What some solution is expected to be told. A message that is cut short keeps these.
+    pub sought_messages: Vec<String>,
+}
+
+impl CheckerProgram {
+    /// One that judges a finished output, under the usual limits.
+    pub fn new(program: Program, convention: Convention) -> Self {
+        Self {
+            program,
+            convention,
+            interactive: false,
+            max_passes: 1,
+            limits: Limits {
+                time: Duration::from_secs(30),
+                memory: ByteSize::mib(1024),
+                output: ByteSize::mib(64),
+            },
+            result_checker: None,
+            sought_messages: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -162,6 +207,8 @@ pub struct CheckerProgram {
 pub enum Convention {
     Testlib,
     Icpc,
+    Cms,
+    Sinol,
 }
 
 /// The points that a checker program gave one case, in the way it gave them.
@@ -172,6 +219,13 @@ pub enum Award {
     Points(f64),
     /// A share of the case's points, from 0 to 1.
     Share(f64),
+}
+
+impl Award {
+    pub fn amount(self) -> f64 {
+        let (Self::Points(amount) | Self::Share(amount)) = self;
+        amount
+    }
 }
 
 /// A node of the scoring tree. Only `score` and `suite` look inside.
@@ -193,6 +247,10 @@ pub struct Group {
     pub requires: Vec<Range<usize>>,
     /// Earlier cases of other groups that count in this one too, before its members. In order.
     pub shared: Vec<usize>,
+    /// With these the suite's custom grader decides, in place of `aggregation` and `acceptance`.
+    pub grader_args: Option<Vec<String>>,
+    /// The verdict that a custom grader sees for it is its members' worst, and not their first.
+    pub takes_worst_error: bool,
 }
 
 /// What each case directly in a group scores.
@@ -201,6 +259,14 @@ pub struct CaseWorth {
     pub accepted: f64,
     pub rejected: f64,
     pub checker_points: CheckerPoints,
+    /// A score that cannot count is a judge error, and is not just dropped.
+    pub is_strict: bool,
+}
+
+impl CaseWorth {
+    pub fn of(accepted: f64, checker_points: CheckerPoints) -> Self {
+        Self { accepted, checker_points, ..Self::default() }
+    }
 }
 
 /// How `Award::Points` counts.
@@ -261,6 +327,17 @@ pub struct Validator {
     pub tool: Tool,
     /// In an ICPC package only 42 means valid; elsewhere 0 does too.
     pub needs_42: bool,
+    /// Placed in its working folder.
+    pub files: Vec<NamedFile>,
+    /// The name under which the input is there too.
+    pub input_file: Option<&'static str>,
+}
+
+impl Validator {
+    /// One that reads standard input alone, and exits with 0 if that is valid.
+    pub fn new(name: impl Into<String>, tool: Tool) -> Self {
+        Self { name: name.into(), tool, needs_42: false, files: Vec::new(), input_file: None }
+    }
 }
 
 /// A case that tests the suite's own validators or checker, and on which nothing is graded.
@@ -273,6 +350,7 @@ pub struct Probe {
 #[derive(Clone, Debug)]
 pub enum ProbeKind {
     InvalidInput,
+    ValidInput,
     InvalidOutput(Blob),
     ValidOutput(Blob),
 }
@@ -289,12 +367,16 @@ pub struct Subtask {
     pub includes: Vec<String>,
 }
 
-/// One `[[generate]]` table.
+/// One `[[generate]]` table, or a package's command for one of its cases.
 #[derive(Clone, Debug)]
 pub struct Generator {
     pub name: String,
     pub kind: GeneratorKind,
     pub count: Option<u32>,
+    /// The case as its package states it, apart from its input.
+    pub case: Option<Case>,
+    /// The file that the tool writes the input to, in place of printing it.
+    pub output_file: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -305,13 +387,15 @@ pub enum GeneratorKind {
     Random(Arc<Description>),
     /// As `Random`. Which cases there are shows only when they are drawn.
     Edges(Arc<Description>),
+    /// The input is this file of the suite.
+    Copy(Blob),
 }
 
 impl Generator {
     pub fn tool(&self) -> Option<&Tool> {
         match &self.kind {
             GeneratorKind::Tool(tool, _) => Some(tool),
-            GeneratorKind::Random(_) | GeneratorKind::Edges(_) => None,
+            GeneratorKind::Random(_) | GeneratorKind::Edges(_) | GeneratorKind::Copy(_) => None,
         }
     }
 
@@ -359,6 +443,8 @@ pub struct Expectation {
     pub required: Vec<Verdict>,
     /// Whether anything is permitted after the first case with a required verdict.
     pub lenient: bool,
+    /// Whether a case for which the checker gave points, and not its plain acceptance, will do for `required`.
+    pub takes_points: bool,
     pub score: Option<RangeInclusive<f64>>,
     /// Part of the checker's message on some case.
     pub message: Option<String>,

@@ -8,7 +8,9 @@ use crate::language::{
     Language, Languages, ProgramForm, extension_of, is_build_file, is_compiled, is_in_test_folder,
     is_main_name, is_test_name, outranks, stem,
 };
-use crate::model::{Blob, FileRole, NamedFile, OWN_FOLDER, Program, ProgramFile, SubmissionRules};
+use crate::model::{
+    Blob, Dialect, FileRole, NamedFile, OWN_FOLDER, Program, ProgramFile, SubmissionRules,
+};
 use crate::text::{self, path};
 
 /// The program that these files make. One that breaks the rules has a refusal, and so scores nothing.
@@ -36,6 +38,7 @@ pub fn of_project(
             fallback: None,
             refusal: None,
             surroundings: None,
+            dialect: Dialect::Usual,
         })
     };
     let program = if rules.has_own_build() || refusal.is_some() || !is_source_of(language, &files) {
@@ -61,9 +64,13 @@ fn with_every_header(mut program: Program, language: &Language) -> Program {
     program
 }
 
-/// The name of a file that is a whole solution: that of the one file which the suite wants, if it can be that.
+/// The name of a file that is a whole solution: that of the one file which the suite wants, in any
+/// of its languages, if it can be that.
 pub fn wanted_name<'n>(name: &'n str, rules: &'n SubmissionRules) -> &'n str {
-    rules.only_file().filter(|wanted| extension_of(wanted) == extension_of(name)).unwrap_or(name)
+    let wanted = &rules.usual_files;
+    let is_one_file = wanted.iter().all(|one| stem(one) == stem(&wanted[0]));
+    let fitting = wanted.iter().find(|one| is_one_file && extension_of(one) == extension_of(name));
+    fitting.map_or(name, String::as_str)
 }
 
 /// A program that was found by its entry file, with that under the name which the suite wants.

@@ -223,6 +223,7 @@ pub struct Run<'w> {
 
 pub struct Finished {
     pub facts: Facts,
+    pub stdout_length: u64,
     pub stderr_end: Vec<u8>,
     pub stderr_length: u64,
     pub collected: Option<Bundle>,
@@ -375,12 +376,13 @@ impl Run<'_> {
             && binding_limits.iter().any(InheritedLimit::is_shared);
         let scratch = self.connection.scratch.to_string_lossy().into();
         *self.home = Some(self.connection);
-        let Self { mut stderr_end, stderr_length, collected, .. } = self;
+        let Self { printed: stdout_length, mut stderr_end, stderr_length, collected, .. } = self;
         stderr_end.drain(..stderr_end.len().saturating_sub(self.stderr_kept));
         // The worker collects nothing from a run that it stopped.
         let collected = collected.filter(|_| facts.stopped.is_none());
         Ok(Finished {
             facts,
+            stdout_length,
             stderr_end,
             stderr_length,
             collected,

@@ -1,8 +1,14 @@
+use std::ops::Range;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::{Blob, Case, Origin};
+use crate::model::*;
+
+fn total(suite: &Suite, results: &[CaseResult]) -> Total {
+    super::total(suite, results, &mut |_, _| panic!("it has no custom grader"))
+}
 
 fn leaf(cases: Range<usize>, aggregation: Aggregation, points: f64, each: f64) -> Group {
     Group {
@@ -10,7 +16,7 @@ fn leaf(cases: Range<usize>, aggregation: Aggregation, points: f64, each: f64) -
         points,
         members: cases.clone().map(GroupMember::Case).collect(),
         cases,
-        worth: CaseWorth { accepted: each, rejected: 0.0, checker_points: CheckerPoints::Bounded },
+        worth: CaseWorth::of(each, CheckerPoints::Bounded),
         stops: aggregation != Aggregation::Sum,
         aggregation,
         ..Group::default()
@@ -49,7 +55,7 @@ fn a_shared_case_runs_for_its_sharer_and_earns_a_skipped_group_nothing() {
     let suite = suite_of(groups.into());
     assert!(is_needed(&suite, 1, &[results("WA").pop()]));
     assert_eq!(total(&suite, &results("WA AC AC")).score, Some(10.0));
-    assert_eq!(total_of_all(&suite, &results("AC WA AC")).score, Some(10.0));
+    assert_eq!(total(&suite, &without_pointless(&suite, &results("AC WA AC"))).score, Some(10.0));
 }
 
 #[test]
@@ -85,8 +91,9 @@ fn a_checkers_award_counts_by_the_groups_rule() {
     for (aggregation, each, score) in rules {
         let suite = suite_of(vec![leaf(0..2, aggregation, 10.0, each)]);
         assert_eq!(total(&suite, &run).score, Some(score), "{aggregation:?}");
-        assert!(award_fault(&suite, 1, Some(Award::Points(each))).is_none());
-        assert!(award_fault(&suite, 1, Some(Award::Points(each + 1.0))).is_some());
+        let checked =
+            |points| checked_award(&suite, 1, Verdict::Accepted, Some(Award::Points(points)));
+        assert!(checked(each).is_ok() && checked(each + 1.0).is_err() && checked(-1.0).is_err());
     }
 }
 

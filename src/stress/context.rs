@@ -212,11 +212,12 @@ impl<'s> StressContext<'s> {
         // Judging keeps only a window of the output, so the rest takes another run.
         let mut rerun = || {
             let ends = matches!(failure.run.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-            if !ends || !self.prepared.suite.needs_answers() {
+            if !ends || !self.prepared.suite.is_one_run() {
                 return None;
             }
             let Case { args, input, files, .. } = &failure.trial.case;
-            let call = ToolCall { args, input, files, limits: self.limits(&program.staged) };
+            let call =
+                ToolCall { args, files, ..ToolCall::on_input(input, self.limits(&program.staged)) };
             let run = run_tool(executor, program, call).ok()?;
             Some(shown(&run.output.blob().read().ok()?))
         };

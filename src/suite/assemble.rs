@@ -8,7 +8,7 @@ use super::overrides::Overrides;
 use super::programs::Programs;
 use super::settings::Settings;
 use super::{coursework, described, formats, tools, unused, visibility};
-use crate::model::{Group, GroupMember, Result, Suite};
+use crate::model::{Checker, Group, GroupMember, Result, Suite};
 
 pub fn read(
     mut suite: Suite,
@@ -17,11 +17,13 @@ pub fn read(
     demand: Demand,
 ) -> Result<Suite> {
     let keys = &settings.keys;
+    unused::check_unreadable(&mut suite, programs.tree)?;
     coursework::read_rules(&mut suite, programs, settings)?;
     formats::read(&mut suite, programs, settings, demand)?;
     inherit_requirements(&mut suite.scoring);
     visibility::apply(&mut suite, settings, demand)?;
     tools::apply(&mut suite, settings, programs)?;
+    note_sought_messages(&mut suite);
     described::apply(&mut suite, settings)?;
     coursework::complete(&mut suite, settings, demand)?;
     let tree = &coursework::without_named_files(programs.tree, settings);
@@ -50,6 +52,13 @@ pub fn read(
         check_complete(&suite, programs.tree)?;
     }
     Ok(suite)
+}
+
+fn note_sought_messages(suite: &mut Suite) {
+    if let Checker::Program(checker) = &mut suite.checker {
+        let expectations = suite.solutions.iter().flat_map(|solution| &solution.expectations);
+        checker.sought_messages = expectations.filter_map(|one| one.message.clone()).collect();
+    }
 }
 
 /// A group that was skipped has no failed case of its own, so whatever requires it must also

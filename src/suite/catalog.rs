@@ -38,6 +38,8 @@ pub struct CatalogEntry {
 
 pub struct Catalog {
     entries: Vec<CatalogEntry>,
+    /// How many of them lie in no contest. They come first.
+    outer_count: usize,
     /// The real paths of the configured folders.
     suite_folders: Vec<PathBuf>,
     languages: Languages,
@@ -62,6 +64,7 @@ impl Catalog {
     pub fn new(config: &Config, overrides: Overrides) -> Result<Self> {
         let mut catalog = Self {
             entries: Vec::new(),
+            outer_count: 0,
             suite_folders: config.suite_folders.iter().flat_map(|f| f.canonicalize()).collect(),
             languages: config.languages.clone(),
             allowances: config.allowances.clone(),
@@ -80,12 +83,35 @@ impl Catalog {
                 catalog.entries.push(entry);
             }
         }
+        catalog.outer_count = catalog.entries.len();
+        catalog.add_contests_problems();
         Ok(catalog)
     }
 
-    /// Those in the configured folders, then the embedded ones that they do not shadow.
+    /// Lets a program be named after a problem of a contest, if nothing else has that name.
+    fn add_contests_problems(&mut self) {
+        let folders = self.entries.iter().filter_map(|entry| entry.location.as_ref());
+        let problems = folders.flat_map(|folder| collection::problem_folders(&folder.path));
+        let problems: Vec<_> = problems.filter_map(|path| suite_at(&path)).collect();
+        for (id, origin) in &problems {
+            if problems.iter().filter(|other| other.0 == *id).count() == 1
+                && self.entries.iter().all(|entry| entry.id != *id && !entry.aliases.contains(id))
+                // What is wrong with it is said when its contest is loaded.
+                && let Ok(entry) = self.entry(id.clone(), origin.clone())
+            {
+                self.entries.push(entry);
+            }
+        }
+    }
+
+    /// The outer ones, then the problems of the contests among those.
     pub fn entries(&self) -> &[CatalogEntry] {
         &self.entries
+    }
+
+    /// Those in the configured folders, then the embedded ones that they do not shadow.
+    pub fn outer_entries(&self) -> impl Iterator<Item = &CatalogEntry> {
+        self.entries[..self.outer_count].iter()
     }
 
     /// The names to load for `names`: a folder or zip of suites stands for each suite in it.

@@ -1,11 +1,15 @@
 //! Tells a folder of suites, such as a contest, from one suite whose cases lie in subfolders.
 
 use std::collections::{BTreeSet, HashMap};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use super::formats;
 use super::layout;
 use super::order::natural_order;
-use super::tree::{Tree, zip_stem};
+use super::tree::{Tree, is_clutter, zip_stem};
 use crate::model::{NamedFile, Result};
 use crate::text::path::{is_within, join, split};
 
@@ -35,6 +39,23 @@ pub fn members(tree: &Tree, is_configured: bool) -> Result<Vec<&str>> {
     gather(tree, "", &tops, &mut members)?;
     members.sort_by(|a, b| natural_order(a, b));
     Ok(members)
+}
+
+/// The packages in a contest's folder, or in its days'. It reads no more than it must, since every
+/// command asks this of every configured suite.
+pub fn problem_folders(contest: &Path) -> Vec<PathBuf> {
+    let mut walk = WalkDir::new(contest).max_depth(2).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    while let Some(entry) = walk.next() {
+        let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
+        if formats::is_export(entry.path()) || is_clutter(entry.file_name().as_bytes()) {
+            walk.skip_current_dir();
+        } else if formats::is_problem_folder(entry.path()) {
+            found.extend((entry.depth() > 0).then(|| entry.into_path()));
+            walk.skip_current_dir();
+        }
+    }
+    found
 }
 
 /// An id for each member: its own name, or its whole path where two have the same name.

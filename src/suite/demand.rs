@@ -1,5 +1,7 @@
 //! How finished a suite has to be for the job at hand.
 
+use std::collections::HashSet;
+
 use super::layout::answer_name;
 use super::tree::Tree;
 use crate::model::{Case, Expected, RecordedPart, Result, Suite};
@@ -16,6 +18,16 @@ pub fn check_complete(suite: &Suite, tree: &Tree) -> Result<()> {
     let remedy = |by_hand: String, can_generate: bool| {
         if can_generate { "run `grader gen`".into() } else { by_hand }
     };
+    let names: HashSet<&str> = suite.cases.iter().map(|case| &*case.name).collect();
+    let mut listed = suite.generators.iter().filter_map(|generator| generator.case.as_ref());
+    if let Some([input, _]) = listed
+        .find(|case| !names.contains(&*case.name))
+        .and_then(|case| case.recording.paths.as_ref())
+    {
+        return Err(tree
+            .error(input, "the package has only the command for this input")
+            .with_remedy("run `grader gen`"));
+    }
     if suite.cases.is_empty() {
         let by_hand = "add files such as 1.in and 1.ans".into();
         let error = tree.error("", "the suite has no case");
@@ -47,7 +59,8 @@ pub fn check_complete(suite: &Suite, tree: &Tree) -> Result<()> {
     let is_input = |path| case.input.path().is_some_and(|input| Some(input) == path);
     let input = tree.files().iter().find(|file| is_input(file.content.path()));
     let input = input.map_or(&case.name, |file| &file.name);
-    let by_hand = format!("add `{}`", answer_name(input));
+    let stated = case.recording.paths.as_ref().map(|[_, answer]| answer.clone());
+    let by_hand = format!("add `{}`", stated.unwrap_or_else(|| answer_name(input)));
     let error = tree.error(input, "this input has no answer file");
     Err(error.with_remedy(remedy(by_hand, suite.reference.is_some())))
 }

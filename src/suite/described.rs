@@ -81,6 +81,10 @@ pub fn group_of<'s>(suite: &'s Suite, name: &'s str) -> &'s str {
 
 /// What a case that is added under this name is like, apart from its input.
 pub fn new_case(suite: &Suite, name: String) -> Case {
+    let mut stated = suite.generators.iter().filter_map(|generator| generator.case.as_ref());
+    if let Some(case) = stated.find(|case| case.name == name) {
+        return case.clone();
+    }
     let mut case = Case { name, ..suite.new_case.clone() };
     // In a package these come from the settings of the folder.
     let is_beside = |other: &&Case| folder_of(&other.name) == folder_of(&case.name);

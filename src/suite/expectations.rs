@@ -87,7 +87,9 @@ impl SolutionRule {
             expectation.score = Some(score_range(node)?);
         }
         if let Some(node) = table.get("message") {
-            expectation.message = Some(node.text()?.into());
+            // A checker's message is compared with its spacing evened out.
+            expectation.message =
+                Some(node.text()?.split_whitespace().collect::<Vec<_>>().join(" "));
         }
         let Some(node) = table.get("use_for_time_limit") else { return Ok(()) };
         match node.text()? {

@@ -50,6 +50,8 @@ impl<'a> Fingerprint<'a> {
             cases,
             scoring,
             checker,
+            custom_grader,
+            dialect,
             included,
             solutions,
             submission,
@@ -74,9 +76,9 @@ impl<'a> Fingerprint<'a> {
         } = suite;
         let mut fingerprint = Self::default();
         fingerprint.add_setting((id, title, limits, derived_time_limit, allowances, normalize));
-        fingerprint.add_setting((samples_only, scoring, checker_settings(checker)));
+        fingerprint.add_setting((samples_only, dialect, scoring, checker_settings(checker)));
         fingerprint.contents.extend(tool_file);
-        for program in checker.programs() {
+        for program in checker.programs().chain(custom_grader) {
             fingerprint.add_program(program, languages);
         }
         if let Some(rules) = submission {
@@ -151,6 +153,7 @@ impl<'a> Fingerprint<'a> {
             action,
             setup,
             time_limit,
+            limits_stderr,
             expected: Expected { stderr, exit, files: expected_files, absent },
             // A report shows these, and `of_suite` adds them. A renamed case need not run again.
             name: _,
@@ -168,7 +171,7 @@ impl<'a> Fingerprint<'a> {
         self.add_setting((answer.is_some(), comparison, leniency, checker_args, args));
         self.contents.extend([input].into_iter().chain(answer));
         self.add_files(files);
-        self.add_setting((time_limit, stderr.is_some(), exit, absent));
+        self.add_setting((time_limit, limits_stderr, stderr.is_some(), exit, absent));
         self.contents.extend(stderr);
         self.add_files(expected_files);
         match action {
@@ -190,7 +193,8 @@ impl<'a> Fingerprint<'a> {
     }
 
     fn add_program(&mut self, program: &'a Program, languages: &'a Languages) {
-        let Program { language, entry, companions, fallback, refusal, surroundings } = program;
+        let Program { language, entry, companions, fallback, refusal, surroundings, dialect } =
+            program;
         self.library_files.extend(languages.get(language).map(|language| &*language.local_files));
         if let Some(RepositorySurroundings { manifests, dialect, env, crates, lost_imports }) =
             surroundings.as_deref()
@@ -199,7 +203,7 @@ impl<'a> Fingerprint<'a> {
             self.contents.extend(manifests);
             self.add_files(crates.as_ref().map_or(&[], |project| &project.files));
         }
-        self.add_setting(refusal);
+        self.add_setting((refusal, dialect));
         self.add_setting(languages.get(language).map(|language| language.judging_settings()));
         for ProgramFile { name, content, role } in [entry].into_iter().chain(companions) {
             self.add_setting((name, role));
@@ -221,10 +225,11 @@ pub fn checker_settings(checker: &Checker) -> String {
                 interactive,
                 max_passes,
                 limits,
+                sought_messages,
                 program: _,
                 result_checker: _,
             } = &**checker;
-            format!("{:?}", (convention, interactive, max_passes, limits))
+            format!("{:?}", (convention, interactive, max_passes, limits, sought_messages))
         }
     }
 }

@@ -10,10 +10,9 @@ use super::settings::{GroupTable, Scoring, Settings, bare_name};
 use crate::model::{
     Aggregation, Case, CaseAction, CaseWorth, CheckerPoints, Error, Group, GroupMember, Result,
 };
+use crate::score::FULL_SCORE;
 use crate::text;
 use crate::text::path::{is_within, split};
-
-const FULL_SCORE: f64 = 100.0;
 
 /// Sorts `cases`: samples, then each group in the order of the tables, then the rest.
 pub fn arrange(cases: &mut Vec<Case>, settings: &Settings, demand: Demand) -> Result<Group> {
@@ -89,12 +88,18 @@ impl CaseBlock<'_> {
     }
 }
 
-/// A group's name is a folder, a case, or the start of case names followed by `*`.
+/// A group's name is a folder, a case, the start of case names followed by `*`, or a subtask of
+/// COCI's, as `task.1` is for `task.1a`.
 pub fn holds(name: &str, case: &str) -> bool {
+    let is_subtask = || name.rsplit_once('.').is_some_and(|(_, number)| text::is_number(number));
     match name.strip_suffix('*') {
         Some(start) => case.starts_with(start),
-        None => is_within(case, name),
+        None => is_within(case, name) || (is_subtask() && without_letters(case) == name),
     }
+}
+
+pub fn without_letters(case: &str) -> &str {
+    case.trim_end_matches(|c: char| c.is_ascii_alphabetic())
 }
 
 fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Result<Group> {
@@ -117,9 +122,7 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
     };
     let left = (FULL_SCORE - stated.unwrap_or(0.0)).max(0.0);
     let share = left / spans.iter().map(shares).sum::<usize>().max(1) as f64;
-    let full_score = settings.keys.checker.as_ref().and_then(|c| c.get_ref().full_score.as_ref());
-    let checker_points =
-        full_score.map_or(CheckerPoints::Bounded, |most| CheckerPoints::OutOf(*most.get_ref()));
+    let checker_points = settings.full_score().map_or(CheckerPoints::Bounded, CheckerPoints::OutOf);
     let mut root = Group { cases: 0..cases.len(), ..Group::default() };
     for span in spans.iter().filter(|span| !span.cases.is_empty()) {
         let own = own_points(span).unwrap_or(0.0);
@@ -137,7 +140,7 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
                 points,
                 cases: index..index + 1,
                 members: vec![GroupMember::Case(index)],
-                worth: CaseWorth { accepted: points, rejected: 0.0, checker_points },
+                worth: CaseWorth::of(points, checker_points),
                 ..Group::default()
             }),
         };
@@ -153,7 +156,7 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
             points,
             cases: span.cases.clone(),
             members: span.cases.clone().map(member).collect(),
-            worth: CaseWorth { accepted, rejected: 0.0, checker_points },
+            worth: CaseWorth::of(accepted, checker_points),
             aggregation,
             stops: aggregation != Aggregation::Sum,
             requires: requirements(span, spans, settings)?,

@@ -2,7 +2,7 @@
 
 use super::tree::Tree;
 use crate::language::Languages;
-use crate::model::{Error, NamedFile, Program, Result, SubmissionRules};
+use crate::model::{Dialect, Error, NamedFile, Program, Result, SubmissionRules};
 use crate::program::{self, StatedProgram};
 use crate::text::path::split;
 
@@ -33,6 +33,32 @@ impl Programs<'_> {
         let neighbours = around.iter().flatten().filter_map(|name| self.file(name)).collect();
         program::of_file(file, neighbours, StatedProgram::default(), self.languages)
             .map_err(|error| self.placed(error, name))
+    }
+
+    /// As `read_tool`, for one that was written for a contest system's compilers.
+    pub fn read_contest_tool(self, name: &str) -> Result<Program> {
+        Ok(self.read_tool(name)?.with(&|one| one.dialect = Dialect::Contest))
+    }
+
+    /// A package's program of one file, which may use the `neighbours` that its system lays beside
+    /// it. `compiler` is the package's name for what builds it.
+    pub fn read_listed(
+        self,
+        name: &str,
+        neighbours: &[&str],
+        compiler: Option<&str>,
+    ) -> Result<Program> {
+        let file = self.file(name).ok_or_else(|| self.tree.error(name, "is missing"))?;
+        let neighbours = neighbours.iter().filter_map(|name| self.file(name)).collect();
+        let program = program::of_file(file, neighbours, StatedProgram::default(), self.languages)
+            .map_err(|error| self.placed(error, name))?;
+        let dialect = match (compiler, self.languages.get(&program.language)) {
+            (Some(compiler), Some(language)) => {
+                language.dialect_for(compiler).map_err(|cause| self.tree.error(name, cause))?
+            }
+            _ => Dialect::Contest,
+        };
+        Ok(program.with(&|one| one.dialect = dialect.clone()))
     }
 
     /// A solution to a suite that says what is handed in. A lone file gets the name that is wanted.

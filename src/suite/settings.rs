@@ -99,6 +99,11 @@ impl GroupTable {
             || !self.includes.is_empty()
     }
 
+    /// Whether it makes a group that is scored, as a bare name does too.
+    pub fn shapes_score(&self) -> bool {
+        self.scores() || !self.constrains()
+    }
+
     /// Whether it says what its inputs must be like.
     pub fn constrains(&self) -> bool {
         self.condition.is_some() || self.validator_args.is_some()
@@ -173,6 +178,11 @@ impl Settings {
         names
     }
 
+    /// The points for which a checker program gives a case its whole worth.
+    pub fn full_score(&self) -> Option<f64> {
+        self.keys.checker.as_ref()?.get_ref().full_score.as_ref().map(|most| *most.get_ref())
+    }
+
     pub fn error<T>(&self, value: &Spanned<T>, cause: impl Into<String>) -> Error {
         self.file.error_at(value.span(), cause)
     }
@@ -245,11 +255,12 @@ impl Settings {
         use CheckerKind::{Exact, Float, Icpc, Lines, Numbers, Testlib};
         let table = spanned.get_ref();
         let kind = table.kind();
-        let runs = matches!(kind, Testlib | Icpc);
-        let needs_program = |key| format!("`{key}` needs kind = \"testlib\" or \"icpc\"");
+        let (runs, talks) = (kind.convention().is_some(), matches!(kind, Testlib | Icpc));
+        let needs_program = |key| format!("`{key}` needs kind = \"testlib\", \"icpc\" or \"cms\"");
+        let needs_talker = |key| format!("`{key}` needs kind = \"testlib\" or \"icpc\"");
         self.require(&table.program, |_| runs, &needs_program("program"))?;
         self.require(&table.args, |_| runs, &needs_program("args"))?;
-        self.require(&table.interactive, |&on| runs || !on, &needs_program("interactive"))?;
+        self.require(&table.interactive, |&on| talks || !on, &needs_talker("interactive"))?;
         self.require(
             &table.interactor,
             |_| kind == Testlib,
@@ -257,7 +268,7 @@ impl Settings {
         )?;
         let agrees = |&on: &bool| on || table.interactor.is_none();
         self.require(&table.interactive, agrees, "a suite with an `interactor` is interactive")?;
-        self.require(&table.full_score, |_| runs, &needs_program("full_score"))?;
+        self.require(&table.full_score, |_| talks, &needs_talker("full_score"))?;
         let positive = |score: &f64| score.is_finite() && *score > 0.0;
         self.require(&table.full_score, positive, "`full_score` must be above 0")?;
         self.require(&table.passes, |_| kind == Icpc, "`passes` needs kind = \"icpc\"")?;

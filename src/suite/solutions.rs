@@ -34,15 +34,18 @@ pub fn add(
         Some(rules) => programs.read_project(&path, rules),
         None => programs.read(&path, stated),
     };
-    let cause = match program {
-        Ok(_) if expectations.is_empty() => "its folder names no verdict".into(),
+    match program {
+        Ok(_) if expectations.is_empty() => note_unrun(suite, &path, "its folder names no verdict"),
         Ok(program) => {
             let name = name.into();
-            let solution = LabelledSolution { name, program, expectations, timed_cases };
-            return suite.solutions.push(solution);
+            suite.solutions.push(LabelledSolution { name, program, expectations, timed_cases });
         }
-        Err(error) => error.cause,
-    };
+        Err(error) => note_unrun(suite, &path, &error.cause),
+    }
+}
+
+/// For a solution or a validator.
+pub fn note_unrun(suite: &mut Suite, path: &str, cause: &str) {
     suite.unchecked.push(format!("{path} is not run: {cause}"));
 }
 

@@ -145,3 +145,11 @@ fn a_checker_takes_headers_along_but_no_other_program() {
     let taken: Vec<&str> = checker.program.files().map(|file| file.name.as_str()).collect();
     assert_eq!(taken, ["check.cpp", "testlib.h"]);
 }
+
+/// The score of a program that gets these verdicts wherever it is run.
+pub(super) fn score_of(suite: &Suite, codes: &str) -> f64 {
+    let result = |code: &str| CaseResult::unmeasured(String::new(), false, code.parse().unwrap());
+    let all: Vec<_> = codes.split(' ').map(result).collect();
+    let results = score::without_pointless(suite, &all);
+    score::total(suite, &results, &mut |_, _| panic!("it has no custom grader")).score.unwrap()
+}

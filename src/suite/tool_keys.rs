@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::model::{Comparison, LooseComparison, TokenRules};
+use crate::model::{Comparison, Convention, LooseComparison, TokenRules};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
@@ -34,6 +34,19 @@ pub enum CheckerKind {
     Regex,
     Testlib,
     Icpc,
+    Cms,
+}
+
+impl CheckerKind {
+    /// None for a kind that runs no program.
+    pub fn convention(self) -> Option<Convention> {
+        match self {
+            Self::Testlib => Some(Convention::Testlib),
+            Self::Icpc => Some(Convention::Icpc),
+            Self::Cms => Some(Convention::Cms),
+            _ => None,
+        }
+    }
 }
 
 impl CheckerTable {
@@ -50,10 +63,9 @@ impl CheckerTable {
         let tolerance = stated.or((kind == CheckerKind::Float).then_some(DEFAULT_TOLERANCE));
         let rules = TokenRules {
             ignore_case: self.ignore_case.as_ref().is_some_and(|ignores| *ignores.get_ref()),
-            exact_spacing: false,
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,
-            exact_integers: false,
+            ..TokenRules::default()
         };
         match kind {
             CheckerKind::Lines => Comparison::Lines,
@@ -62,9 +74,7 @@ impl CheckerTable {
             CheckerKind::Suffix => Comparison::Loose(LooseComparison::Suffix, rules),
             CheckerKind::Numbers => Comparison::Loose(LooseComparison::Numbers, rules),
             CheckerKind::Regex => Comparison::Loose(LooseComparison::Pattern, rules),
-            CheckerKind::Tokens | CheckerKind::Float | CheckerKind::Testlib | CheckerKind::Icpc => {
-                Comparison::Tokens(rules)
-            }
+            _ => Comparison::Tokens(rules),
         }
     }
 }

@@ -1,24 +1,16 @@
 //! Turns what `suite.toml` names into a checker, a reference, a validator and generators.
 
-use std::time::Duration;
-
 use toml::Spanned;
 
 use super::described;
 use super::programs::Programs;
 use super::settings::{Settings, bare_name, builtin_id, path_of};
-use super::tool_keys::{CheckerKind, CheckerTable, arguments};
+use super::tool_keys::{CheckerTable, arguments};
 use crate::model::{
-    ByteSize, Checker, CheckerProgram, Convention, Error, Generator, GeneratorKind, Limits,
-    Program, Result, SubmissionRules, Suite, Tool, Validator,
+    Checker, CheckerProgram, Error, Generator, GeneratorKind, Program, Result, SubmissionRules,
+    Suite, Tool, Validator,
 };
 use crate::text;
-
-const CHECKER_LIMITS: Limits = Limits {
-    time: Duration::from_secs(30),
-    memory: ByteSize::mib(1024),
-    output: ByteSize::mib(64),
-};
 
 pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Result<()> {
     let reader = ToolReader { settings, programs };
@@ -33,12 +25,13 @@ pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Resu
         }
     }
     let rules = suite.submission.as_deref();
-    suite.reference =
-        keys.reference.as_ref().map(|name| reader.reference(name, rules)).transpose()?;
+    if let Some(name) = &keys.reference {
+        suite.reference = Some(reader.reference(name, rules)?);
+    }
     let builtin = suite.reference.clone().filter(|tool| matches!(tool, Tool::Builtin(_)));
     if let Some(name) = keys.validator.as_ref().or(builtin.as_ref().and(keys.reference.as_ref())) {
         let tool = reader.tool(name)?;
-        suite.validators.push(Validator { name: name.to_string(), tool, needs_42: false });
+        suite.validators.push(Validator::new(name.to_string(), tool));
     }
     let mut names = std::collections::BTreeSet::new();
     for table in &keys.generate {
@@ -63,7 +56,7 @@ pub fn apply(suite: &mut Suite, settings: &Settings, programs: Programs) -> Resu
                 return Err(error.with_remedy("or describe the `input`, and leave out `args`"));
             }
         };
-        let generator = Generator { name, kind, count };
+        let generator = Generator { name, kind, count, case: None, output_file: None };
         if let Some(name) = generator.case_names().find(|name| !names.insert(name.clone())) {
             return Err(settings.error(&table.name, format!("`{name}` is generated twice")));
         }
@@ -125,18 +118,15 @@ impl ToolReader<'_> {
         fn value<T: Copy>(key: &Option<Spanned<T>>) -> Option<T> {
             key.as_ref().map(|value| *value.get_ref())
         }
-        let kind = table.kind();
-        if let Some(name) = &table.program {
-            let is_icpc = kind == CheckerKind::Icpc;
+        if let (Some(name), Some(convention)) = (&table.program, table.kind().convention()) {
             let result_checker =
                 table.interactor.as_ref().map(|_| self.program(name)).transpose()?;
+            let program = self.program(table.interactor.as_ref().unwrap_or(name))?;
             return Ok(Checker::Program(Box::new(CheckerProgram {
-                program: self.program(table.interactor.as_ref().unwrap_or(name))?,
-                convention: if is_icpc { Convention::Icpc } else { Convention::Testlib },
                 interactive: value(&table.interactive).unwrap_or(result_checker.is_some()),
                 result_checker,
                 max_passes: value(&table.passes).unwrap_or(1),
-                limits: CHECKER_LIMITS,
+                ..CheckerProgram::new(program, convention)
             })));
         }
         Ok(Checker::Compare(table.comparison()))

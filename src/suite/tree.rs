@@ -26,17 +26,19 @@ pub struct Tree {
     files: Vec<NamedFile>,
     /// The folder that was read, for the hidden files that `files` leaves out.
     root: Option<PathBuf>,
+    /// What could not be read, such as a link that leads nowhere: its name, and why.
+    unreadable: Vec<(String, Error)>,
 }
 
 impl Tree {
     pub fn new(shown: PathBuf, mut files: Vec<NamedFile>) -> Self {
         files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Self { shown, files, root: None }
+        Self { shown, files, root: None, unreadable: Vec::new() }
     }
 
     /// A folder with none of its files listed, so that only the hidden ones can be peeked at.
     pub fn unlisted(folder: &Path) -> Self {
-        Self { shown: folder.into(), files: Vec::new(), root: Some(folder.into()) }
+        Self { root: Some(folder.into()), ..Self::new(folder.into(), Vec::new()) }
     }
 
     /// The files directly in a folder that may hold anything below.
@@ -69,7 +71,12 @@ impl Tree {
     fn read_except(folder: &Path, shown: PathBuf, is_clutter: fn(&[u8]) -> bool) -> Result<Self> {
         let prefix = folder.join("").as_os_str().len();
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        let mut files = Vec::new();
+        let name_of = |path: &Path| {
+            let relative = &path.as_os_str().as_bytes()[prefix..];
+            std::str::from_utf8(relative)
+                .map_or_else(|_| text::decode(relative).into_owned(), String::from)
+        };
+        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name().as_bytes())) {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -80,13 +87,16 @@ impl Tree {
                     }
                     let cause =
                         error.io_error().map_or("a loop of links".into(), |e| e.to_string());
-                    return Err(Error::input(format!("cannot read: {cause}")).in_file(path));
+                    let error = Error::input(format!("cannot read: {cause}")).in_file(path);
+                    if path == folder {
+                        return Err(error);
+                    }
+                    unreadable.push((name_of(path), error));
+                    continue;
                 }
             };
             if entry.file_type().is_file() {
-                let relative = &entry.path().as_os_str().as_bytes()[prefix..];
-                let name = std::str::from_utf8(relative)
-                    .map_or_else(|_| text::decode(relative).into_owned(), String::from);
+                let name = name_of(entry.path());
                 files.push(NamedFile { name, content: Blob::file(entry.into_path()) });
             }
             if files.len() > MAX_FILES {
@@ -94,7 +104,12 @@ impl Tree {
                 return Err(Error::input(cause).in_file(shown));
             }
         }
-        Ok(Self { root: Some(folder.into()), ..Self::new(shown, files) })
+        unreadable.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(Self { root: Some(folder.into()), unreadable, ..Self::new(shown, files) })
+    }
+
+    pub fn unreadable(&self) -> &[(String, Error)] {
+        &self.unreadable
     }
 
     pub fn files(&self) -> &[NamedFile] {
@@ -155,13 +170,15 @@ impl Tree {
                 || name.starts_with(b"._")
                 || (!name.starts_with(b".") && is_clutter(name))
         };
-        Ok(Self::read_except(&path, self.shown.join(folder), is_debris)?.files)
+        let Self { files, unreadable, .. } =
+            Self::read_except(&path, self.shown.join(folder), is_debris)?;
+        unreadable.into_iter().next().map_or(Ok(files), |(_, error)| Err(error))
     }
 
     /// The same tree without some files.
     pub fn without(&self, is_left_out: impl Fn(&str) -> bool) -> Self {
         let files = self.files.iter().filter(|file| !is_left_out(&file.name)).cloned().collect();
-        Self { shown: self.shown.clone(), files, root: self.root.clone() }
+        Self { root: self.root.clone(), ..Self::new(self.shown.clone(), files) }
     }
 
     /// The full names of the files and folders directly in `folder`.
@@ -184,7 +201,7 @@ impl Tree {
 
 /// What editors, archivers and interpreters leave behind.
 pub fn is_clutter(name: &[u8]) -> bool {
-    (name.starts_with(b".") && name != b".timelimit")
+    (name.starts_with(b".") && !matches!(name, b".timelimit" | b".memlimit"))
         || name.ends_with(b"~")
         || matches!(name, b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini")
 }

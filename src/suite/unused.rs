@@ -7,7 +7,7 @@ use super::programs::Programs;
 use super::settings::{Settings, path_of};
 use super::tree::Tree;
 use crate::language::is_among;
-use crate::model::{Blob, Case, Checker, CommandDialect, NamedFile, Suite};
+use crate::model::{Blob, Case, Checker, CommandDialect, NamedFile, Result, Suite};
 use crate::text;
 use crate::text::path::{is_within, split};
 
@@ -15,6 +15,11 @@ const CHECKER_NAMES: &str =
     "check checker compare comparator correttore spj scorer output_validator";
 const ARCHIVE_EXTENSIONS: &str = "zip tar tgz gz bz2 xz zst 7z rar";
 const INTERACTOR_NAMES: &str = "interactor interacter interact";
+
+/// Top folders that at most `verify` and `gen` look into.
+const SETTERS_FOLDERS: &str = "input_validators input_format_validators answer_validators \
+    submissions generators attachments problem_statement problem_slide statement statements \
+    solution input_visualizer output_visualizer visualizers testo att doc";
 
 /// Of notes, pictures and build products, which are often named after a case or a problem.
 const ASIDE_EXTENSIONS: &str = "md pdf tex html png jpg jpeg svg desc hint h hpp o class exe log \
@@ -33,9 +38,22 @@ pub fn warn<'a>(
         0 => cause.into(),
         more => format!("{cause} (and {more} more)"),
     };
-    let warning = tree.error(first, cause).to_string();
-    suite.warnings.push(warning.clone());
-    suite.doubts.push(warning);
+    suite.doubt(tree.error(first, cause));
+}
+
+/// Fails on a file that cannot be read, unless grading can do without it.
+pub fn check_unreadable(suite: &mut Suite, tree: &Tree) -> Result<()> {
+    for (name, error) in tree.unreadable() {
+        let (folder, extension) = (split(name).0, split_extension(name).1);
+        let top = name.split('/').next().unwrap_or_default();
+        // Scripts that make the data are often links into a repository of tools.
+        let is_script = matches!(folder, "" | "data") && extension == "sh";
+        if !is_script && !is_among(top, SETTERS_FOLDERS) {
+            return Err(error.clone());
+        }
+        suite.unchecked.push(tree.error(name, &error.cause).to_string());
+    }
+    Ok(())
 }
 
 /// Warns of those among `leftovers`, the files in no case, that are named as a case's would be.

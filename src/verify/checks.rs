@@ -8,8 +8,8 @@ use crate::generate::{self, CasePart, GenerationPlan, SuiteTools};
 use crate::grade::{Coverage, PreparedSuite, grade, prepare, prepare_without_answers};
 use crate::judge::Judge;
 use crate::model::{
-    CaseResult, Error, ErrorKind, Event, LabelledSolution, Listener, Result, Submission,
-    SubmissionResult, Suite, Tool, Verdict,
+    CaseResult, Checker, Dialect, Error, ErrorKind, Event, LabelledSolution, Listener, Result,
+    Submission, SubmissionResult, Suite, Tool, Verdict,
 };
 use crate::runner::interrupt;
 use crate::score;
@@ -87,7 +87,7 @@ impl Verification {
         self.warnings.extend(inputs::warnings_about(prepared)?);
         let tools = SuiteTools::build(prepared)?;
         let plan = generate::plan(&tools, listener)?;
-        let drift = drift(&plan);
+        let drift = drift(suite, &plan);
         let (is_valid, is_current) = (plan.invalid.is_empty(), drift.is_empty());
         if is_valid && tools.has_validator() {
             self.passed.push("inputs are valid".into());
@@ -95,7 +95,8 @@ impl Verification {
         if is_valid && is_current && !suite.generators.is_empty() {
             self.passed.push("generated inputs are current".into());
         }
-        if is_valid && is_current && suite.answering_reference().is_some() {
+        if is_valid && is_current && suite.answering_reference().is_some() && !keeps_answers(suite)
+        {
             self.passed.push("answers are current".into());
         }
         if !tools.has_validator() && suite.submission.is_none() {
@@ -139,14 +140,20 @@ impl Verification {
         let fault = prepared.fault.take();
         let wanted = solutions.iter().filter(|solution| fault.is_none() || solution.is_accepted());
         for (solution, result) in run(&prepared, wanted.collect(), listener) {
-            self.enter(suite, solution, result);
+            self.enter(&prepared, solution, result);
         }
         self.solutions.sort_by(|a, b| a.result.path.cmp(&b.result.path));
         fault.map_or(Ok(()), Err)
     }
 
-    fn enter(&mut self, suite: &Suite, solution: &LabelledSolution, mut result: SubmissionResult) {
+    fn enter(
+        &mut self,
+        prepared: &PreparedSuite,
+        solution: &LabelledSolution,
+        mut result: SubmissionResult,
+    ) {
         let name = &solution.name;
+        let total = prepared.total(&score::without_pointless(&prepared.suite, &result.cases));
         let is_as_labelled = if result.verdict == Verdict::JudgeError {
             let case = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
             let on_case =
@@ -155,13 +162,13 @@ impl Verification {
             self.faults.push(format!("{name} could not be judged: {cause}"));
             false
         } else {
-            let shortfall = shortfall(suite, solution, &result);
+            let shortfall = shortfall(solution, &result, &total);
             if let Some(shortfall) = &shortfall {
                 self.failures.push(format!("{name} {shortfall}"));
             }
             shortfall.is_none()
         };
-        result.score = score::total_of_all(suite, &result.cases).score.or(result.score);
+        result.score = total.score.or(result.score);
         let checked =
             CheckedSolution { result, is_accepted: solution.is_accepted(), is_as_labelled };
         if checked.is_accepted && is_as_labelled && checked.share_of_limit() > 0.5 {
@@ -171,10 +178,27 @@ impl Verification {
     }
 }
 
+/// A package's answers were made on another machine, where its reference may have chosen otherwise.
+/// That reference is among its solutions, so its checker has the say.
+fn keeps_answers(suite: &Suite) -> bool {
+    suite.dialect == Dialect::Contest
+        && matches!(suite.checker, Checker::Program(_))
+        && is_reference_listed(suite)
+}
+
+fn is_reference_listed(suite: &Suite) -> bool {
+    let Some(Tool::Program(program)) = &suite.reference else { return false };
+    let path = program.entry.content.path();
+    path.is_some() && suite.solutions.iter().any(|one| one.program.entry.content.path() == path)
+}
+
 /// One sentence for each file that `gen` would change in a way that matters.
-fn drift(plan: &GenerationPlan) -> Vec<String> {
-    let matters =
-        plan.changes.iter().filter(|c| !matches!(c.part, CasePart::Answer { is_equivalent: true }));
+fn drift(suite: &Suite, plan: &GenerationPlan) -> Vec<String> {
+    let matters = plan.changes.iter().filter(|change| match change.part {
+        CasePart::Answer { is_equivalent: true } => false,
+        CasePart::Answer { .. } => change.old.is_none() || !keeps_answers(suite),
+        CasePart::Input { .. } => true,
+    });
     let sentence = |change: &generate::Change| {
         let state = match (&change.old, &change.new) {
             (None, _) => "is missing",
@@ -198,13 +222,10 @@ fn unproven_reference(suite: &Suite) -> Option<LabelledSolution> {
     }) {
         return None;
     }
-    let path = program.entry.content.path();
-    let is_listed =
-        suite.solutions.iter().any(|s| path.is_some() && s.program.entry.content.path() == path);
-    (!is_listed).then(|| LabelledSolution::accepted(program))
+    (!is_reference_listed(suite)).then(|| LabelledSolution::accepted(program))
 }
 
-/// Every solution on every case, except that one timeout is enough where the label asks no more.
+/// Every solution on every case, except that one which times out runs on no more than its label needs.
 fn run<'s>(
     prepared: &PreparedSuite,
     solutions: Vec<&'s LabelledSolution>,
@@ -223,20 +244,33 @@ fn run<'s>(
         };
         solutions.into_iter().zip(results)
     };
-    let is_slow = |solution: &&LabelledSolution| match &solution.expectations[..] {
-        [only] => {
-            only.lenient && only.score.is_none() && only.required.contains(&Verdict::TimeLimit)
+    let least_coverage = |solution: &LabelledSolution| match &solution.expectations[..] {
+        [only]
+            if only.lenient
+                && only.score.is_none()
+                && only.required.contains(&Verdict::TimeLimit) =>
+        {
+            Coverage::FailFast
         }
-        _ => false,
+        [only]
+            if only.permitted.is_empty() && only.required.is_empty() && only.message.is_none() =>
+        {
+            Coverage::Needed
+        }
+        _ => Coverage::Everything,
     };
-    let (slow, mut others): (Vec<_>, Vec<_>) = solutions.into_iter().partition(is_slow);
-    let mut judged = Vec::new();
-    for (solution, result) in grade_all(slow, Coverage::FailFast) {
-        match result.verdict {
-            Verdict::TimeLimit => judged.push((solution, result)),
-            _ => others.push(solution),
+    let (mut judged, mut others) = (Vec::new(), Vec::new());
+    for coverage in [Coverage::FailFast, Coverage::Needed] {
+        let chosen = solutions.iter().copied().filter(|one| least_coverage(one) == coverage);
+        for (solution, result) in grade_all(chosen.collect(), coverage) {
+            if result.cases.iter().any(|case| case.verdict == Verdict::TimeLimit) {
+                judged.push((solution, result));
+            } else {
+                others.push(solution);
+            }
         }
     }
+    others.extend(solutions.iter().filter(|one| least_coverage(one) == Coverage::Everything));
     judged.extend(grade_all(others, Coverage::Everything));
     judged
 }

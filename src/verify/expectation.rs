@@ -1,16 +1,16 @@
 //! Whether a labelled solution got what its label says.
 
-use crate::model::{CaseResult, Expectation, LabelledSolution, SubmissionResult, Suite, Verdict};
-use crate::score::{self, Total};
+use crate::model::{CaseResult, Expectation, LabelledSolution, SubmissionResult, Verdict};
+use crate::score::Total;
 
 /// Scores in `submissions.yaml` are written with a few decimals.
 const SCORE_SLACK: f64 = 1e-6;
 
 /// The first way in which `result` is not what `solution` should get.
 pub fn shortfall(
-    suite: &Suite,
     solution: &LabelledSolution,
     result: &SubmissionResult,
+    total: &Total,
 ) -> Option<String> {
     if result.verdict == Verdict::CompileError {
         let is_expected =
@@ -18,14 +18,20 @@ pub fn shortfall(
         let message = result.message.as_deref().unwrap_or_default().trim();
         return (!is_expected).then(|| format!("does not compile:\n{message}"));
     }
-    let total = score::total_of_all(suite, &result.cases);
     solution.expectations.iter().find_map(|expectation| {
         let cases: Vec<&CaseResult> = match &expectation.scope {
             Some(scope) => scope.cases.iter().map(|&index| &result.cases[index]).collect(),
             None => result.cases.iter().collect(),
         };
+        // A legacy package's rules may pass over failed cases, or reject a program that has none.
+        let is_settled_by_total = expectation.scope.is_none()
+            && match total.verdict {
+                Verdict::Accepted => expectation.permitted == [Verdict::Accepted],
+                other => total.cause.is_some() && expectation.required.contains(&other),
+            };
         let unmet = unmet_verdict(expectation, &cases)
-            .or_else(|| unmet_score(expectation, &total))
+            .filter(|_| !is_settled_by_total)
+            .or_else(|| unmet_score(expectation, total))
             .or_else(|| unmet_message(expectation, &cases))?;
         Some(
             expectation
@@ -37,8 +43,11 @@ pub fn shortfall(
 }
 
 fn unmet_verdict(expectation: &Expectation, cases: &[&CaseResult]) -> Option<String> {
-    let Expectation { permitted, required, lenient, .. } = expectation;
-    let wanted = cases.iter().position(|case| required.contains(&case.verdict));
+    let Expectation { permitted, required, lenient, takes_points, .. } = expectation;
+    let is_wanted = |case: &&CaseResult| {
+        required.contains(&case.verdict) || (*takes_points && case.award.is_some())
+    };
+    let wanted = cases.iter().position(is_wanted);
     let judged = &cases[..wanted.filter(|_| *lenient).unwrap_or(cases.len())];
     let is_forbidden = |verdict| {
         verdict != Verdict::Skipped && !permitted.is_empty() && !permitted.contains(&verdict)

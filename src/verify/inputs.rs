@@ -74,8 +74,9 @@ fn oddities(mut content: impl BufRead) -> std::io::Result<Vec<String>> {
 pub fn misjudgements(tools: &SuiteTools) -> Result<Vec<String>> {
     let PreparedSuite { judge, suite, .. } = tools.prepared;
     // What the reference printed must satisfy a checker, which is free to ignore the answer file.
-    let has_outputs =
-        suite.answering_reference().is_some() && matches!(suite.checker, Checker::Program(_));
+    let has_outputs = suite.reference.is_some()
+        && suite.is_one_run()
+        && matches!(suite.checker, Checker::Program(_));
     let own_answer = |case: &Case| {
         Some(Probe { case: case.clone(), kind: ProbeKind::ValidOutput(case.answer.clone()?) })
     };
@@ -99,6 +100,11 @@ fn misjudgement(
     let (output, wanted): (&Blob, _) = match kind {
         ProbeKind::InvalidOutput(output) => (output, Verdict::WrongAnswer),
         ProbeKind::ValidOutput(output) => (output, Verdict::Accepted),
+        ProbeKind::ValidInput => {
+            let objection =
+                tools.objection(executor, case, &tools.prepared.clean(&case.input)?.blob)?;
+            return Ok(objection.map(|why| format!("{name} should be valid, but {why}")));
+        }
         // Not cleaned, since a stray CR may be just what makes it invalid.
         ProbeKind::InvalidInput => {
             let passes =

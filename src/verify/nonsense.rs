@@ -6,7 +6,7 @@ use crate::generate::SuiteTools;
 use crate::grade::PreparedSuite;
 use crate::judge::{CaseRun, Check, RunHistory, check_output, judge_case};
 use crate::language::ProgramForm;
-use crate::model::{Award, Blob, Case, NamedFile, Program, Result, Verdict};
+use crate::model::{Blob, Case, NamedFile, Program, Result, Verdict};
 
 /// Nonsense counts as accepted only if it is on each of this many cases, since one may allow it.
 const PROBED_CASES: usize = 5;
@@ -79,9 +79,7 @@ pub fn probe(tools: &SuiteTools) -> Result<NonsenseFindings> {
     let role = if is_interactive { "the interactor" } else { "the checker" };
     let answers = spread_over(tools.prepared, |case| match is_interactive {
         true => Some(&Blob::Embedded(b"?")),
-        false => {
-            case.answer.as_ref().filter(|_| case.comparison.is_none() && suite.needs_answers())
-        }
+        false => case.answer.as_ref().filter(|_| case.comparison.is_none() && suite.is_one_run()),
     })?;
     let (accepted, crash) =
         accepted_everywhere(&answers, |case, right, output| match is_interactive {
@@ -190,8 +188,7 @@ fn interact(
     let run =
         CaseRun { program: &program, data, check, limits: prepared.limits(language), history };
     let result = judge_case(executor, run)?.result;
-    let is_docked =
-        matches!(result.award, Some(Award::Points(points) | Award::Share(points)) if points <= 0.0);
+    let is_docked = result.award.is_some_and(|award| award.amount() <= 0.0);
     Ok(reception(
         result.verdict,
         result.detail.map(|detail| detail.message.clone()).unwrap_or_default(),

@@ -48,10 +48,9 @@ fn check_outputs_were_recorded(suite: &mut Suite, demand: Demand) {
     }
     if !unrecorded.is_empty() && demand == Demand::Complete {
         let (id, names) = (&suite.id, text::listed(&unrecorded));
-        let warning =
-            format!("suite {id}: no file is recorded or checked for {names}; run `grader gen`");
-        suite.warnings.push(warning.clone());
-        suite.doubts.push(warning);
+        suite.doubt(format!(
+            "suite {id}: no file is recorded or checked for {names}; run `grader gen`"
+        ));
     }
 }
 

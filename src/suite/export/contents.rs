@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use crate::language::Languages;
 use crate::model::{
-    Allowance, Blob, ByteSize, Case, CaseAction, Checker, CheckerProgram, Error, Expected, Limits,
-    NamedFile, Program, ProgramFile, RecordedPart, Result, SetupStep, StepKind, SubmissionRules,
-    Suite, TestGroup, Testing,
+    Allowance, Blob, ByteSize, Case, CaseAction, Checker, CheckerProgram, Dialect, Error, Expected,
+    Limits, NamedFile, Program, ProgramFile, RecordedPart, Result, SetupStep, StepKind,
+    SubmissionRules, Suite, TestGroup, Testing,
 };
 use crate::suite::coursework::stated_tools;
 use crate::suite::formats::export_manifest::{
@@ -40,6 +40,7 @@ impl ExportContents {
             limits,
             cases,
             checker,
+            dialect,
             included,
             submission,
             test_groups,
@@ -51,6 +52,7 @@ impl ExportContents {
             // The limit is final by now, and samples are only counted.
             derived_time_limit: _,
             scoring: _,
+            custom_grader: _,
             // These are the setter's own.
             origin: _,
             tool_file: _,
@@ -77,6 +79,7 @@ impl ExportContents {
             samples_of: id.clone(),
             limits: exported_limits(limits),
             checker: contents.checker(checker),
+            is_contest: *dialect == Dialect::Contest,
             included: BTreeMap::new(),
             submission: submission.as_ref().map(|rules| contents.rules(rules, suite)),
             tests: testing
@@ -125,13 +128,20 @@ impl ExportContents {
     }
 
     fn checker(&mut self, checker: &Checker) -> ExportedChecker {
-        let CheckerProgram { program, convention, interactive, max_passes, limits, result_checker } =
-            match checker {
-                Checker::Compare(comparison) => {
-                    return ExportedChecker::Compare(ExportedComparison(*comparison));
-                }
-                Checker::Program(checker) => &**checker,
-            };
+        let CheckerProgram {
+            program,
+            convention,
+            interactive,
+            max_passes,
+            limits,
+            result_checker,
+            sought_messages: _,
+        } = match checker {
+            Checker::Compare(comparison) => {
+                return ExportedChecker::Compare(ExportedComparison(*comparison));
+            }
+            Checker::Program(checker) => &**checker,
+        };
         ExportedChecker::Program {
             program: self.program(if *interactive { "interactor" } else { "checker" }, program),
             convention: *convention,
@@ -143,8 +153,15 @@ impl ExportContents {
     }
 
     fn program(&mut self, folder: &str, program: &Program) -> Box<ExportedProgram> {
-        let Program { language, entry, companions, fallback, refusal: _, surroundings: _ } =
-            program;
+        let Program {
+            language,
+            entry,
+            companions,
+            fallback,
+            refusal: _,
+            surroundings: _,
+            dialect: _,
+        } = program;
         let mut file = |ProgramFile { name, content, role }: &ProgramFile| {
             let file = NamedFile { name: name.clone(), content: content.clone() };
             ExportedProgramFile { file: self.share(folder, &file), role: *role }
@@ -243,6 +260,7 @@ impl ExportContents {
             files,
             action,
             time_limit,
+            limits_stderr,
             answer,
             expected: Expected { stderr, exit, files: outputs, absent },
             comparison,
@@ -280,6 +298,7 @@ impl ExportContents {
             action: exported_action(action),
             steps: steps_of(case).len(),
             time_limit: time_limit.map(exact_time),
+            limits_stderr,
             answer: answer.map(|answer| self.add(RecordedPart::Stdout.path(&stem), &answer)),
             stderr: stderr.map(|stderr| self.add(RecordedPart::Stderr.path(&stem), &stderr)),
             exit,

@@ -20,6 +20,9 @@ pub struct ExportManifest {
     pub samples_of: String,
     pub limits: ExportedLimits,
     pub checker: ExportedChecker,
+    /// Whether its programs are built as contest systems build them.
+    #[serde(default)]
+    pub is_contest: bool,
     pub included: BTreeMap<String, Vec<ExportedFile>>,
     pub submission: Option<ExportedRules>,
     pub tests: Option<ExportedTests>,
@@ -140,6 +143,8 @@ pub struct ExportedCase {
     /// How many of the steps come before it.
     pub steps: usize,
     pub time_limit: Option<String>,
+    #[serde(default)]
+    pub limits_stderr: bool,
     pub answer: Option<String>,
     pub stderr: Option<String>,
     pub exit: Option<ExpectedExit>,
@@ -195,6 +200,8 @@ enum LooseForm {
 struct TokenRulesForm {
     ignore_case: bool,
     exact_spacing: bool,
+    #[serde(default)]
+    exact_lines: bool,
     absolute_tolerance: Option<f64>,
     relative_tolerance: Option<f64>,
     #[serde(skip)]

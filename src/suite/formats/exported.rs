@@ -12,7 +12,7 @@ use super::export_manifest::{
 use super::manifest::find;
 use crate::language::frameworks;
 use crate::model::{
-    Blob, Case, CaseAction, CaseWorth, Checker, CheckerProgram, Error, Expected, Group,
+    Blob, Case, CaseAction, CaseWorth, Checker, CheckerProgram, Dialect, Error, Expected, Group,
     GroupMember, Limits, MOST_STEPS, NamedFile, Program, RecordedPart, Recording, Result, Seconds,
     SetupStep, StepKind, SubmissionRules, Suite, TestGroup, TestId, Testing, UnitTest,
 };
@@ -29,12 +29,24 @@ pub fn detect(tree: &Tree, folder: &str) -> Option<String> {
 }
 
 pub fn read(suite: &mut Suite, programs: Programs, _: &Settings, _: Demand) -> Result<()> {
-    let reader = ExportReader { tree: programs.tree };
+    let mut reader = ExportReader { tree: programs.tree, dialect: Dialect::Usual };
     let manifest: ExportManifest = serde_json::from_slice(&reader.content(FILE_NAME)?.read()?)
         .map_err(|error| reader.error(error.to_string()))?;
-    let ExportManifest { samples_of, limits, checker, included, submission, tests, steps, cases } =
-        manifest;
+    let ExportManifest {
+        samples_of,
+        limits,
+        checker,
+        is_contest,
+        included,
+        submission,
+        tests,
+        steps,
+        cases,
+    } = manifest;
     (suite.id, suite.samples_only) = (samples_of, true);
+    if is_contest {
+        (suite.dialect, reader.dialect) = (Dialect::Contest, Dialect::Contest);
+    }
     suite.limits = reader.limits(&limits)?;
     suite.checker = reader.checker(checker)?;
     for (language, files) in included {
@@ -83,6 +95,7 @@ fn list_tests(suite: &mut Suite) {
 
 struct ExportReader<'a> {
     tree: &'a Tree,
+    dialect: Dialect,
 }
 
 impl ExportReader<'_> {
@@ -145,12 +158,11 @@ impl ExportReader<'_> {
                 limits,
                 result_checker,
             } => Checker::Program(Box::new(CheckerProgram {
-                program: self.program(*program)?,
-                convention,
                 interactive,
                 max_passes: max_passes.max(1),
                 limits: self.limits(&limits)?,
                 result_checker: result_checker.map(|program| self.program(*program)).transpose()?,
+                ..CheckerProgram::new(self.program(*program)?, convention)
             })),
         })
     }
@@ -164,6 +176,7 @@ impl ExportReader<'_> {
             fallback: program.fallback.map(|one| self.program(*one).map(Box::new)).transpose()?,
             refusal: None,
             surroundings: None,
+            dialect: self.dialect.clone(),
         })
     }
 
@@ -275,6 +288,7 @@ impl ExportReader<'_> {
             action,
             setup,
             time_limit: self.time(case.time_limit)?,
+            limits_stderr: case.limits_stderr,
             answer: self.optional(case.answer)?,
             expected: Expected {
                 stderr: self.optional(case.stderr)?,
@@ -287,7 +301,7 @@ impl ExportReader<'_> {
             recording: Recording {
                 stem: case.is_coursework.then(|| case.name.clone()),
                 parts: Vec::from_iter(case.records_stdout.then_some(RecordedPart::Stdout)),
-                has_no_files_mark: false,
+                ..Recording::default()
             },
             ..Case::blank(case.name)
         })

@@ -3,13 +3,19 @@
 pub mod cargo_compete;
 mod case_extras;
 mod classroom;
+mod cms;
+mod coci;
 pub mod cph;
 pub mod export_manifest;
 mod exported;
 mod icpc;
 mod manifest;
 mod ostep;
+mod package;
 mod plain;
+mod polygon;
+mod sinol;
+mod subtasks;
 mod table;
 pub mod yaml;
 
@@ -36,13 +42,26 @@ pub fn read(
     if let Some(refusal) = refusal(tree) {
         return Err(refusal);
     }
+    let has_settings = tree.get(settings::FILE_NAME).is_some();
     // Beside the tests of another tool, a suite.toml either adds to them or has cases of its own.
     let has_own_cases = settings.keys.cases.is_some()
         || settings.first_case_key().is_some()
-        || (tree.get(settings::FILE_NAME).is_some() && !tree.under("data/secret").is_empty());
-    let counts = |(_, file): &(_, String)| !has_own_cases || file == icpc::FILE_NAME;
-    if let Some(read) = detected(tree).next().filter(counts).and_then(|(format, _)| format.read) {
-        return read(suite, programs, settings, demand);
+        || (has_settings && !tree.under("data/secret").is_empty());
+    let counts = |(format, file): &(&SuiteFormat, String)| {
+        file == icpc::FILE_NAME
+            || !(has_own_cases || (format.is_restatable && !settings.keys.generate.is_empty()))
+    };
+    if let Some((format, _)) = detected(tree).next().filter(counts)
+        && let Some(read) = format.read
+    {
+        let unread = suite.clone();
+        match read(suite, programs, settings, demand) {
+            Err(error) if format.is_restatable && has_settings => {
+                *suite = unread;
+                suite.doubt(Error { remedy: None, ..error });
+            }
+            outcome => return outcome,
+        }
     }
     let folders = layout::data_folders(tree);
     let nested = folders.iter().find_map(|folder| manifests(tree, folder).next());
@@ -52,9 +71,7 @@ pub fn read(
         let cause = format!("not used: it belongs to {}, and only suite.toml counts", format.name);
         suite.warnings.push(tree.error(&file, cause).to_string());
     }
-    if tree.get(settings::FILE_NAME).is_none()
-        && let Some((format, file)) = enclosing(tree)
-    {
+    if !has_settings && let Some((format, file)) = enclosing(tree) {
         let cause = format!(
             "these cases lie inside {}, whose `{file}` is not used; name its top folder instead",
             format.name
@@ -110,6 +127,14 @@ pub fn is_export(folder: &Path) -> bool {
 
 pub fn is_suite_folder(folder: &Path) -> bool {
     SUITE_FILES.iter().any(|name| folder.join(name).is_file())
+}
+
+/// Whether the folder is the top of a suite or of a contest system's package.
+pub fn is_problem_folder(folder: &Path) -> bool {
+    let has = |name: &&str| folder.join(name).is_file();
+    // These names have other uses, so the file has to be looked into.
+    let mut others = [polygon::FILE_NAME, sinol::FILE_NAME].iter().chain(&cms::FILE_NAMES);
+    is_suite_folder(folder) || (others.any(has) && has_manifest(&Tree::shallow(folder), ""))
 }
 
 /// The formats that the whole tree has, each with the file that shows it.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::case_extras;
+use super::{case_extras, coci};
 use crate::model::{Error, NamedFile, Result, Suite};
 use crate::suite::case_location::{CaseLocation, CasePatterns};
 use crate::suite::coursework::{self, CaseReader};
@@ -13,14 +13,15 @@ use crate::suite::demand::Demand;
 use crate::suite::layout::{self, Pair, Pairing, split_extension};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
-use crate::suite::settings::{self, Settings};
+use crate::suite::settings::{self, GroupTable, Settings};
 use crate::suite::tree::Tree;
 use crate::suite::{expectations, groups, solutions, unused};
 use crate::text;
 use crate::text::path::{is_within, split};
 
 /// Files that only an ICPC package gives a meaning to.
-const PACKAGE_FILES: [&str; 4] = ["problem.yml", "testdata.yaml", "test_group.yaml", ".timelimit"];
+const PACKAGE_FILES: [&str; 5] =
+    ["problem.yml", "testdata.yaml", "test_group.yaml", ".timelimit", ".memlimit"];
 
 pub fn read(
     suite: &mut Suite,
@@ -52,9 +53,9 @@ pub fn read(
     }
     warn_of_leftovers(suite, Programs { tree, ..programs }, &pairing);
     warn_of_package_files(suite, tree, settings);
-    if settings.keys.group.is_empty() {
-        warn_of_subtasks(suite, tree, &pairing);
-    }
+    let has_subtasks = coci::has_subtasks(&pairing.pairs)
+        && settings.first_case_key().is_none()
+        && !settings.keys.group.iter().any(GroupTable::shapes_score);
     if suite.submission.is_some() {
         suite.cases = reader.read(pairing.pairs)?;
         coursework::read_unit_tests(suite, programs, settings, &reader.defaults.files, demand)?;
@@ -66,7 +67,11 @@ pub fn read(
     for folder in probe_folders() {
         suite.probes.extend(probes::read(tree, folder)?);
     }
-    suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
+    if has_subtasks {
+        coci::arrange(suite, tree, settings, demand)?;
+    } else {
+        suite.scoring = groups::arrange(&mut suite.cases, settings, demand)?;
+    }
     expectations::read(programs, suite, solutions::by_first_failure)
 }
 
@@ -180,13 +185,4 @@ fn warn_of_package_files(suite: &mut Suite, tree: &Tree, settings: &Settings) {
     if tree.children("include").iter().any(|name| tree.get(name).is_some()) {
         unused::warn(suite, tree, ["include"], "not used: its files are not added to submissions");
     }
-}
-
-fn warn_of_subtasks(suite: &mut Suite, tree: &Tree, pairing: &Pairing) {
-    let has_letter = |label: &str| label.ends_with(|c: char| c.is_ascii_alphabetic());
-    let mut inputs = pairing.pairs.iter().map(|pair| pair.input.name.as_str());
-    let lettered = inputs.find(|name| layout::coci_label(name).is_some_and(has_letter));
-    let cause = "COCI's subtasks are not read, so scoring is by case; \
-                 [[group]] tables in suite.toml can state them";
-    unused::warn(suite, tree, lettered, cause);
 }

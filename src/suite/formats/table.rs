@@ -1,7 +1,7 @@
 //! Every format that the grader can tell, and the reader of each that it can read.
 
 use super::manifest::find;
-use super::{case_extras, classroom, exported, icpc, ostep};
+use super::{case_extras, classroom, cms, exported, icpc, ostep, polygon, sinol};
 use crate::model::{Result, Suite};
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
@@ -14,6 +14,8 @@ pub struct SuiteFormat {
     pub detect: Detector,
     /// A format without a reader is refused.
     pub read: Option<FormatReader>,
+    /// Whether a `suite.toml` stands in for a package that cannot be read, as it does for a refused one.
+    pub is_restatable: bool,
 }
 
 /// Finds the file that gives a format away.
@@ -28,11 +30,11 @@ pub enum Detector {
 pub type FormatReader = fn(&mut Suite, Programs, &Settings, Demand) -> Result<()>;
 
 const fn by_manifest(name: &'static str, detect: fn(&Tree, &str) -> Option<String>) -> SuiteFormat {
-    SuiteFormat { name, detect: Detector::Manifest(detect), read: None }
+    SuiteFormat { name, detect: Detector::Manifest(detect), read: None, is_restatable: false }
 }
 
 const fn by_case_file(name: &'static str, detect: fn(&Tree) -> Option<String>) -> SuiteFormat {
-    SuiteFormat { name, detect: Detector::CaseFile(detect), read: None }
+    SuiteFormat { name, detect: Detector::CaseFile(detect), read: None, is_restatable: false }
 }
 
 /// The earlier wins where a folder has the files of several.
@@ -42,13 +44,18 @@ pub static FORMATS: &[SuiteFormat] = &[
         ..by_manifest("an exported suite", exported::detect)
     },
     SuiteFormat { read: Some(icpc::read), ..by_manifest("an ICPC package", icpc::detect) },
-    by_manifest("a Polygon package", |tree, top| {
-        find(tree, top, &["problem.xml"], &["problem judging", "problem testset"])
-    }),
-    by_manifest("a CMS task", |tree, top| {
-        let signs = ["n_input", "infile", "token_mode", "time_limit memory_limit", "memlimit"];
-        find(tree, top, &["task.yaml", "task.yml", "task.yaml.orig"], &signs)
-    }),
+    SuiteFormat {
+        read: Some(polygon::read),
+        is_restatable: true,
+        ..by_manifest("a Polygon package", polygon::detect)
+    },
+    by_manifest("a CMS communication task", cms::detect_communication),
+    by_manifest("a CMS output-only task", cms::detect_output_only),
+    SuiteFormat {
+        read: Some(cms::read),
+        is_restatable: true,
+        ..by_manifest("a CMS task", cms::detect)
+    },
     by_manifest("a DMOJ problem", |tree, top| {
         find(tree, top, &["init.yml"], &["test_cases", "/archive", "/checker", "/custom_judge"])
     }),
@@ -59,18 +66,11 @@ pub static FORMATS: &[SuiteFormat] = &[
         let signs = ["n_tests", "use_builtin_judger", "use_builtin_checker"];
         find(tree, top, &["problem.conf"], &signs)
     }),
-    by_manifest("a sinol package", |tree, top| {
-        let signs = [
-            "sinol_task_id",
-            "sinol_expected_scores",
-            "/time_limit",
-            "/time_limits",
-            "/title /memory_limit",
-            "/title /scores",
-            "/extra_compilation_files",
-        ];
-        find(tree, top, &["config.yml"], &signs)
-    }),
+    SuiteFormat {
+        read: Some(sinol::read),
+        is_restatable: true,
+        ..by_manifest("a sinol package", sinol::detect)
+    },
     by_manifest("a Luogu problem", |tree, top| {
         find(tree, top, &["config.yml"], &["timelimit memorylimit", "timelimit score", "subtaskid"])
     }),

@@ -25,7 +25,7 @@ pub struct Node {
 #[derive(Debug)]
 enum YamlValue {
     Null,
-    Scalar(String),
+    Scalar { text: String, is_quoted: bool },
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
 }
@@ -73,7 +73,11 @@ impl YamlReader<'_> {
             }
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = style == TScalarStyle::Plain && matches!(&*text, "" | "~" | "null");
-                (if is_null { YamlValue::Null } else { YamlValue::Scalar(text) }, anchor)
+                let is_quoted = style != TScalarStyle::Plain;
+                (
+                    if is_null { YamlValue::Null } else { YamlValue::Scalar { text, is_quoted } },
+                    anchor,
+                )
             }
             Event::SequenceStart(anchor, _) => (YamlValue::List(self.nodes(depth + 1)?), anchor),
             Event::MappingStart(anchor, _) => (map_of(&self.nodes(depth + 1)?)?, anchor),
@@ -109,6 +113,11 @@ impl Node {
         matches!(*self.value, YamlValue::Map(_))
     }
 
+    /// Whether it is text even where it looks like a number.
+    pub fn is_quoted(&self) -> bool {
+        matches!(*self.value, YamlValue::Scalar { is_quoted: true, .. })
+    }
+
     pub fn entries(&self) -> Result<&[(Node, Node)]> {
         match &*self.value {
             YamlValue::Map(entries) => Ok(entries),
@@ -133,7 +142,7 @@ impl Node {
 
     pub fn text(&self) -> Result<&str> {
         match &*self.value {
-            YamlValue::Scalar(text) => Ok(text),
+            YamlValue::Scalar { text, .. } => Ok(text),
             _ => Err(self.error("expected a single value here")),
         }
     }
@@ -153,6 +162,19 @@ impl Node {
         let text = self.text()?;
         let number = text.parse().ok().filter(|number: &f64| number.is_finite());
         number.ok_or_else(|| self.error(format!("`{text}` is not a number")))
+    }
+
+    /// A number that is fit to be a limit, in whatever unit.
+    pub fn limit(&self) -> Result<f64> {
+        match self.number()? {
+            number if (0.001..=1e8).contains(&number) => Ok(number),
+            number => Err(self.error(format!("a limit is from 0.001 to 100000000, not {number}"))),
+        }
+    }
+
+    pub fn points(&self) -> Result<f64> {
+        let points = Some(self.number()?).filter(|points| (0.0..=1e9).contains(points));
+        points.ok_or_else(|| self.error("points are a number from 0 up"))
     }
 
     pub fn flag(&self) -> Result<bool> {

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::problem::ProblemSpec;
-use crate::model::{Case, Checker, Comparison, Result, Suite, TokenRules};
+use super::problem::{ProblemSpec, Version};
+use crate::model::{
+    Aggregation, Case, Checker, Comparison, Group, GroupMember, Result, Suite, TokenRules,
+};
 use crate::suite::formats::yaml::{self, Node};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::tree::Tree;
@@ -39,6 +41,12 @@ impl DataFolder {
             DataItem::Case(_) => None,
             DataItem::Folder(folder) => Some(folder),
         })
+    }
+
+    /// Every case in and below the folder, as direct members that are worth nothing yet.
+    pub fn flat(&self, aggregation: Aggregation, points: f64) -> Group {
+        let members = self.cases.clone().map(GroupMember::Case).collect();
+        Group { points, cases: self.cases.clone(), members, aggregation, ..Group::default() }
     }
 
     /// The first of `keys` that this folder or one below it sets.
@@ -145,6 +153,7 @@ impl DataReader<'_> {
         let shown = settings.get(&["full_feedback"]).map(Node::flag).transpose()?;
         // An interactive problem's input is the interactor's secret, even in a sample.
         case.sample = shown.unwrap_or(is_within(&case.name, "sample")) && !self.problem.interactive;
+        case.limits_stderr = self.problem.version == Version::Current;
         case.args = settings.get(&["args"]).map_or(Ok(Vec::new()), Node::words)?;
         case.files = self.tree.contents(&format!("{stem}.files"));
         case.hint = match (settings.get(&["hint"]), self.tree.get(&format!("{stem}.hint"))) {

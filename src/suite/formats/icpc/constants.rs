@@ -7,8 +7,14 @@ use crate::suite::formats::yaml::Node;
 use crate::suite::tree::Tree;
 use crate::text::path::split;
 
-const PROGRAM_FOLDERS: [&str; 5] =
-    ["input_validators", "output_validator", "output_validators", "include", "submissions"];
+const PROGRAM_FOLDERS: [&str; 6] = [
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "graders",
+    "include",
+    "submissions",
+];
 
 pub fn substitute(tree: &Tree, constants: &Node) -> Result<Tree> {
     let mut values = HashMap::new();

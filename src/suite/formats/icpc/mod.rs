@@ -2,6 +2,7 @@
 
 mod cases;
 mod constants;
+mod legacy_scoring;
 mod problem;
 mod scoring;
 #[cfg(test)]
@@ -12,8 +13,8 @@ use std::collections::HashSet;
 use super::yaml;
 use crate::language::extension_of;
 use crate::model::{
-    Checker, CheckerProgram, Comparison, Convention, Expectation, Result, Suite, TokenRules, Tool,
-    Validator, Verdict,
+    Checker, CheckerProgram, Comparison, Convention, Dialect, Expectation, Result, Suite,
+    TokenRules, Tool, Validator, Verdict,
 };
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
@@ -21,6 +22,7 @@ use crate::suite::settings::Settings;
 use crate::suite::tree::Tree;
 use crate::suite::{expectations, solutions, unused};
 use crate::text::path::{is_within, join, split};
+use cases::DataFolder;
 use problem::{ProblemSpec, Version};
 
 pub const FILE_NAME: &str = "problem.yaml";
@@ -57,23 +59,24 @@ pub fn read(
     if !tree.under("static_validator").is_empty() {
         return Err(tree.error("static_validator", "static validators are not supported"));
     }
+    suite.dialect = Dialect::Contest;
     suite.checker = checker(programs, &problem, suite)?;
     let data = cases::read(tree, &problem, suite)?;
     scoring::read(&data, &problem, suite)?;
+    read_grader(programs, &data, suite)?;
     warn_of_leftovers(programs, suite);
     if demand == Demand::Complete && !suite.cases.iter().any(|case| is_within(&case.name, "secret"))
     {
         let error = tree
             .error("", "the package has no case in data/secret, so only its samples are judged");
         let defect = error.with_remedy("generate or fetch its secret data").to_string();
-        suite.warnings.push(defect.clone());
-        suite.doubts.push(defect.clone());
+        suite.doubt(&defect);
         suite.defects.push(defect);
     }
     read_validators(programs, suite);
     read_included(programs, suite);
     expectations::read(programs, suite, |label, suite| by_folder(label, problem.version, suite))?;
-    if let Some(table) = settings.keys.group.iter().find(|t| t.scores() || !t.constrains()) {
+    if let Some(table) = settings.keys.group.iter().find(|table| table.shapes_score()) {
         let error = settings.error(&table.name, "an ICPC package sets its groups in data/");
         return Err(error.with_remedy(
             "a table here may state `where`, `validator_args` and `visibility` alone",
@@ -143,12 +146,10 @@ fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Resu
             Ok(Checker::Compare(default))
         }
         [name] => Ok(Checker::Program(Box::new(CheckerProgram {
-            program: programs.read_tool(name)?,
-            convention: Convention::Icpc,
             interactive: problem.interactive,
             max_passes: problem.passes,
             limits: problem.checker_limits,
-            result_checker: None,
+            ..CheckerProgram::new(programs.read_contest_tool(name)?, Convention::Icpc)
         }))),
         _ => {
             Err(tree.error("output_validators", "more than one output validator is not supported"))
@@ -156,19 +157,31 @@ fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Resu
     }
 }
 
+fn read_grader(programs: Programs, data: &DataFolder, suite: &mut Suite) -> Result<()> {
+    let tree = programs.tree;
+    match (legacy_scoring::custom_grading(data), &programs_in(programs, "graders")[..]) {
+        (None, []) => {}
+        (None, _) => {
+            let cause = "not used, because no testdata.yaml says `grading: custom`";
+            suite.warnings.push(tree.error("graders", cause).to_string());
+        }
+        (Some(key), []) => return Err(key.error("this needs a program in graders/")),
+        (Some(_), [name]) => suite.custom_grader = Some(programs.read_contest_tool(name)?),
+        (Some(_), _) => return Err(tree.error("graders", "a package may have one grader at most")),
+    }
+    Ok(())
+}
+
 fn read_validators(programs: Programs, suite: &mut Suite) {
     let folders = ["input_validators", "input_format_validators"];
     for path in folders.into_iter().flat_map(|folder| programs_in(programs, folder)) {
-        match programs.read_tool(path) {
-            Ok(program) => {
-                let name = split(path).1.into();
-                suite.validators.push(Validator {
-                    name,
-                    tool: Tool::Program(program),
-                    needs_42: true,
-                });
-            }
-            Err(error) => suite.unchecked.push(format!("{path} is not run: {}", error.cause)),
+        match programs.read_contest_tool(path) {
+            Ok(program) => suite.validators.push(Validator {
+                needs_42: true,
+                files: programs.tree.contents(path),
+                ..Validator::new(split(path).1, Tool::Program(program))
+            }),
+            Err(error) => solutions::note_unrun(suite, path, &error.cause),
         }
     }
     if !programs.tree.under("answer_validators").is_empty() {

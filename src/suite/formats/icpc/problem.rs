@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::model::{ByteSize, DerivedTimeLimit, Limits, Result, Seconds, Suite};
+use crate::suite::formats::package::mebibytes;
 use crate::suite::formats::yaml::Node;
 use crate::suite::tree::Tree;
 use crate::text;
@@ -73,24 +74,27 @@ pub fn read(root: &Node, tree: &Tree, suite: &mut Suite) -> Result<ProblemSpec> 
         limits.check_keys(USED_LIMITS, UNUSED_LIMITS, &mut suite.warnings)?;
     }
     let size = |key, default| match limit(key) {
-        Some(node) => positive(node).map(|mib| ByteSize((mib * f64::from(1 << 20)) as u64)),
+        Some(node) => node.limit().map(mebibytes),
         None => Ok(default),
     };
-    let time = |key| limit(key).map(|node| positive(node).map(Duration::from_secs_f64)).transpose();
+    let time = |key| limit(key).map(|node| node.limit().map(Duration::from_secs_f64)).transpose();
     let stated = time("time_limit")?.or(time_limit_of_other_tools(tree)?);
     suite.limits = Limits {
         time: stated.unwrap_or(DEFAULT_LIMITS.time),
-        memory: size("memory", DEFAULT_LIMITS.memory)?,
+        memory: size(
+            "memory",
+            memory_limit_of_other_tools(tree)?.unwrap_or(DEFAULT_LIMITS.memory),
+        )?,
         output: size("output", DEFAULT_LIMITS.output)?,
     };
     let multiplier = limit("time_multipliers").and_then(|map| map.get("ac_to_time_limit"));
-    let multiplier = multiplier.or(limit("time_multiplier")).map(positive).transpose()?;
+    let multiplier = multiplier.or(limit("time_multiplier")).map(Node::limit).transpose()?;
     let derived = DerivedTimeLimit {
         multiplier: multiplier.unwrap_or(if version == Version::Legacy { 5.0 } else { 2.0 }),
         resolution: time("time_resolution")?.unwrap_or(Duration::from_secs(1)),
     };
     suite.derived_time_limit = stated.is_none().then_some(derived);
-    let passes = limit("validation_passes").map(positive).transpose()?.unwrap_or(2.0);
+    let passes = limit("validation_passes").map(Node::limit).transpose()?.unwrap_or(2.0);
     Ok(ProblemSpec {
         version,
         scoring: has(Trait::Scoring),
@@ -116,6 +120,7 @@ fn version(root: &Node) -> Result<Version> {
         ("2023-07-draft", Version::Draft),
         ("2025-09-draft", Version::Current),
         ("2025-09", Version::Current),
+        ("draft", Version::Current),
     ];
     node.choose(node.text()?, &versions)
 }
@@ -186,10 +191,12 @@ fn note_unenforced(root: &Node, suite: &mut Suite) -> Result<()> {
     Ok(())
 }
 
-fn positive(node: &Node) -> Result<f64> {
-    match node.number()? {
-        number if (0.001..=1e6).contains(&number) => Ok(number),
-        number => Err(node.error(format!("a limit is from 0.001 to 1000000, not {number}"))),
+fn memory_limit_of_other_tools(tree: &Tree) -> Result<Option<ByteSize>> {
+    const NAME: &str = ".memlimit";
+    let Some(content) = tree.peek(NAME) else { return Ok(None) };
+    match content.trim().parse() {
+        Ok(mib @ 1.0..=1e6) => Ok(Some(mebibytes(mib))),
+        _ => Err(tree.error(NAME, "expected a number of MiB, from 1 to 1000000")),
     }
 }
 

@@ -1,41 +1,50 @@
-//! Builds the scoring tree from a package's group settings, old style or new.
+//! Builds the scoring tree from a package's group settings.
 
-use super::cases::{DataFolder, DataItem};
+use super::cases::DataFolder;
+use super::legacy_scoring::{self, ValidatorScores};
 use super::problem::{ProblemSpec, Version};
 use crate::model::{
-    Acceptance, Aggregation, CaseWorth, Checker, CheckerPoints, Group, GroupMember, Result, Suite,
+    Aggregation, CaseWorth, Checker, CheckerPoints, Group, GroupMember, Result, Suite,
 };
-use crate::score;
+use crate::score::{self, FULL_SCORE};
 use crate::suite::formats::yaml::Node;
 
-const FULL_SCORE: f64 = 100.0;
-const LEGACY_KEYS: [&str; 6] =
-    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 const CURRENT_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
 
 pub fn read(root: &DataFolder, problem: &ProblemSpec, suite: &mut Suite) -> Result<()> {
-    let (legacy_key, current_key) = (root.find_key(&LEGACY_KEYS), root.find_key(&CURRENT_KEYS));
+    let (legacy_key, current_key) =
+        (root.find_key(&legacy_scoring::KEYS), root.find_key(&CURRENT_KEYS));
     let is_legacy = match problem.version {
         Version::Legacy => true,
         Version::Draft => legacy_key.is_some() && current_key.is_none(),
         Version::Current => false,
     };
     let foreign = if is_legacy { current_key } else { legacy_key };
-    suite.scoring = match (foreign, current_key) {
+    suite.scoring = match (foreign, current_key.or(legacy_scoring::custom_grading(root))) {
         (_, Some(key)) if !problem.scoring => {
             return Err(key.error("scores are set here, but the problem's `type` is not scoring"));
         }
+        _ if !problem.scoring && is_legacy && legacy_scoring::forgives(root) => {
+            legacy_scoring::pass_or_fail(root)?
+        }
         _ if !problem.scoring => {
-            Group { stops: true, ..flat(root, Aggregation::AllOrNothing, FULL_SCORE) }
+            let worth = CaseWorth {
+                is_strict: problem.version == Version::Current,
+                ..CaseWorth::default()
+            };
+            Group { stops: true, worth, ..root.flat(Aggregation::AllOrNothing, FULL_SCORE) }
         }
         (Some(key), _) => {
             let error = key.error("this key belongs to another version of the format");
             return Err(error.with_remedy("check `problem_format_version` in problem.yaml"));
         }
         _ if is_legacy => {
-            let may_score =
-                problem.version == Version::Draft && matches!(suite.checker, Checker::Program(_));
-            legacy_group(root, problem.validator_scores, may_score)?
+            let scores = match (problem.version, &suite.checker) {
+                _ if problem.validator_scores => ValidatorScores::Always,
+                (Version::Draft, Checker::Program(_)) => ValidatorScores::Perhaps,
+                _ => ValidatorScores::Never,
+            };
+            legacy_scoring::group_of(root, scores)?
         }
         _ => current_root(root, problem.version)?,
     };
@@ -58,123 +67,6 @@ fn clear_unbounded(group: &mut Group) {
     }
 }
 
-/// Every case in and below the folder, as direct members that are worth nothing yet.
-fn flat(folder: &DataFolder, aggregation: Aggregation, points: f64) -> Group {
-    let members = folder.cases.clone().map(GroupMember::Case).collect();
-    Group { points, cases: folder.cases.clone(), members, aggregation, ..Group::default() }
-}
-
-#[derive(Clone, Copy)]
-enum GraderFlag {
-    Score(Aggregation),
-    AlwaysAccept(bool),
-    AcceptAny,
-    IgnoreSample,
-}
-
-const GRADER_FLAGS: [(&str, GraderFlag); 10] = [
-    ("sum", GraderFlag::Score(Aggregation::Sum)),
-    ("avg", GraderFlag::Score(Aggregation::Average)),
-    ("min", GraderFlag::Score(Aggregation::Min)),
-    ("max", GraderFlag::Score(Aggregation::Max)),
-    ("worst_error", GraderFlag::AlwaysAccept(false)),
-    ("no_errors", GraderFlag::AlwaysAccept(false)),
-    ("first_error", GraderFlag::AlwaysAccept(false)),
-    ("always_accept", GraderFlag::AlwaysAccept(true)),
-    ("accept_if_any_accepted", GraderFlag::AcceptAny),
-    ("ignore_sample", GraderFlag::IgnoreSample),
-];
-
-/// The validator `does_score` by the package's word, or `may_score` where a version has no such word.
-fn legacy_group(folder: &DataFolder, does_score: bool, may_score: bool) -> Result<Group> {
-    let key = |name| folder.inherited.get(&[name]);
-    let choice = |name, choices: [(&str, bool); 2]| match key(name) {
-        Some(node) => node.choose(node.text()?, &choices),
-        None => Ok(choices[0].1),
-    };
-    if let (true, Some(node)) =
-        (choice("grading", [("default", false), ("custom", true)])?, key("grading"))
-    {
-        return Err(node.error("custom graders are not supported"));
-    }
-    let mut group = Group {
-        name: if folder.name.contains('/') { folder.name.clone() } else { String::new() },
-        cases: folder.cases.clone(),
-        stops: choice("on_reject", [("break", true), ("continue", false)])?,
-        worth: CaseWorth {
-            accepted: key("accept_score").map_or(Ok(1.0), Node::number)?,
-            rejected: key("reject_score").map_or(Ok(0.0), Node::number)?,
-            checker_points: if does_score || may_score {
-                CheckerPoints::Free
-            } else {
-                CheckerPoints::Ignored
-            },
-        },
-        ..Group::default()
-    };
-    let ignores_sample = key("grader_flags").map_or(Ok(false), |f| apply_flags(f, &mut group))?;
-    let top = key("range").map_or(Ok(f64::INFINITY), range_top)?;
-    let is_open = does_score || (may_score && top.is_finite());
-    let mut best = Vec::new();
-    for item in &folder.items {
-        group.members.push(match item {
-            DataItem::Case(index) => {
-                best.push(if is_open { f64::INFINITY } else { group.worth.accepted });
-                GroupMember::Case(*index)
-            }
-            DataItem::Folder(inner) if ignores_sample && inner.name == "sample" => {
-                let sample = flat(inner, Aggregation::Sum, 0.0);
-                GroupMember::Group(Group { acceptance: Acceptance::Always, ..sample })
-            }
-            DataItem::Folder(inner) => {
-                let inner = legacy_group(inner, does_score, may_score)?;
-                best.push(inner.points);
-                GroupMember::Group(inner)
-            }
-        });
-    }
-    if folder.name.is_empty() {
-        if ignores_sample {
-            // The sample is worth 0 and always accepted, so these leave the secret part's result.
-            group.aggregation = Aggregation::Sum;
-        }
-        if group.acceptance == Acceptance::All
-            || (ignores_sample && group.acceptance == Acceptance::Any)
-        {
-            group.acceptance = Acceptance::AllOrZero;
-        }
-    }
-    group.points = score::combine(group.aggregation, best.into_iter()).min(top);
-    Ok(group)
-}
-
-/// Returns whether the flags ask to ignore the sample.
-fn apply_flags(flags: &Node, group: &mut Group) -> Result<bool> {
-    let (mut always, mut any, mut ignores_sample) = (false, false, false);
-    for word in flags.words()? {
-        match flags.choose(&word, &GRADER_FLAGS)? {
-            GraderFlag::Score(aggregation) => group.aggregation = aggregation,
-            GraderFlag::AlwaysAccept(on) => always = on,
-            GraderFlag::AcceptAny => any = true,
-            GraderFlag::IgnoreSample => ignores_sample = true,
-        }
-    }
-    group.acceptance = match (always, any) {
-        (true, _) => Acceptance::Always,
-        (false, true) => Acceptance::Any,
-        (false, false) => Acceptance::All,
-    };
-    Ok(ignores_sample)
-}
-
-fn range_top(range: &Node) -> Result<f64> {
-    let ends: Vec<Option<f64>> = range.words()?.iter().map(|word| word.parse().ok()).collect();
-    match ends[..] {
-        [Some(bottom), Some(top)] if bottom <= top => Ok(top),
-        _ => Err(range.error("`range` is two numbers, the lower one first")),
-    }
-}
-
 fn current_root(root: &DataFolder, version: Version) -> Result<Group> {
     if let Some(node) = CURRENT_KEYS.iter().find_map(|key| root.settings.as_ref()?.get(key)) {
         return Err(node.error("scores are set in data/secret and its groups, not in data/"));
@@ -182,7 +74,7 @@ fn current_root(root: &DataFolder, version: Version) -> Result<Group> {
     let mut group = Group { cases: root.cases.clone(), ..Group::default() };
     for folder in root.folders() {
         let inner = match folder.name.as_str() {
-            "sample" => flat(folder, Aggregation::Sum, 0.0),
+            "sample" => folder.flat(Aggregation::Sum, 0.0),
             _ => current_secret(folder, root, version)?,
         };
         group.points += inner.points;
@@ -193,7 +85,7 @@ fn current_root(root: &DataFolder, version: Version) -> Result<Group> {
 
 fn current_secret(secret: &DataFolder, root: &DataFolder, version: Version) -> Result<Group> {
     let points = max_score(secret)?.unwrap_or(FULL_SCORE);
-    let mut group = current_group(secret, root, points, Aggregation::Sum)?;
+    let mut group = current_group(secret, root, points, Aggregation::Sum, version)?;
     let Some(settings) = secret.folders().find_map(|folder| folder.settings.as_ref()) else {
         return Ok(group);
     };
@@ -215,7 +107,7 @@ fn current_secret(secret: &DataFolder, root: &DataFolder, version: Version) -> R
         if let Some(node) = folder.folders().find_map(|inner| inner.find_key(&CURRENT_KEYS)) {
             return Err(node.error("groups inside groups are not supported in this version"));
         }
-        let mut inner = current_group(folder, root, most, Aggregation::AllOrNothing)?;
+        let mut inner = current_group(folder, root, most, Aggregation::AllOrNothing, version)?;
         inner.name = folder.name.clone();
         group.members.push(GroupMember::Group(inner));
     }
@@ -247,6 +139,7 @@ fn current_group(
     root: &DataFolder,
     points: f64,
     usual: Aggregation,
+    version: Version,
 ) -> Result<Group> {
     let choices = [
         ("pass-fail", Aggregation::AllOrNothing),
@@ -264,8 +157,11 @@ fn current_group(
         (Aggregation::Min, _) => (points, CheckerPoints::Bounded),
         _ => (points / folder.cases.len() as f64, CheckerPoints::Bounded),
     };
-    let mut group = flat(folder, aggregation, points);
-    group.worth = CaseWorth { accepted, rejected: 0.0, checker_points };
+    let mut group = folder.flat(aggregation, points);
+    group.worth = CaseWorth {
+        is_strict: version == Version::Current,
+        ..CaseWorth::of(accepted, checker_points)
+    };
     // A rejected group may still have scored, so only a rejected case settles a minimum.
     let has_groups = folder.name == "secret" && folder.folders().any(|f| f.settings.is_some());
     group.stops = aggregation == Aggregation::AllOrNothing

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use crate::model::*;
 use crate::score;
-use crate::suite::tests::{names, suite_of};
+use crate::suite::tests::{names, score_of, suite_of};
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 
@@ -11,12 +11,6 @@ fn package(problem: &str, cases: &[&str], others: &[&str]) -> Result<Suite> {
         cases.iter().flat_map(|case| [format!("data/{case}.in"), format!("data/{case}.ans")]);
     let files: Vec<String> = pairs.chain([format!("problem.yaml={problem}")]).collect();
     suite_of(&files.iter().map(String::as_str).chain(others.iter().copied()).collect::<Vec<_>>())
-}
-
-/// The score of a program that gets these verdicts wherever it is run.
-fn score_of(suite: &Suite, codes: &str) -> f64 {
-    let result = |code: &str| CaseResult::unmeasured(String::new(), false, code.parse().unwrap());
-    score::total_of_all(suite, &codes.split(' ').map(result).collect::<Vec<_>>()).score.unwrap()
 }
 
 #[test]
@@ -127,7 +121,7 @@ fn what_would_change_a_verdict_is_refused_by_name() {
         ("validator_flags: float_tolerance", "README", "needs a number"),
         ("validation: custom", "README", "needs an output validator"),
         ("validation: custom", "output_validators/check.hs", "in no known language"),
-        ("type: scoring", "data/testdata.yaml=grading: custom", "custom graders"),
+        ("type: scoring", "data/testdata.yaml=grading: custom", "needs a program in graders/"),
         ("type: scoring", "data/secret/testdata.yaml=max_score: 5", "another version"),
         (CURRENT, "static_validator/check.py", "static validators"),
         ("name: [", "README", "problem.yaml:"),
