@@ -76,7 +76,10 @@ impl Interval {
         match other.overlap(Self::at_least(1)) {
             Some(positive) if other.low >= 0 => {
                 let quotient = self.at_corners(positive, i128::div_euclid);
-                if other.low == 0 { quotient.hull(Self::ANY) } else { quotient }
+                // What has overflowed may be any distance further out.
+                let low = if other.low == 0 || self.low == -HUGE { -HUGE } else { quotient.low };
+                let high = if other.low == 0 || self.high == HUGE { HUGE } else { quotient.high };
+                Self { low, high }
             }
             _ if other.high < 0 => Self::of(0).minus(self).divided_by(Self::of(0).minus(other)),
             _ => Self::ANY,

@@ -29,11 +29,14 @@ pub struct LookAhead<'a> {
     histories: &'a [ValueHistory],
     /// Each of these variables must occur, and only within its range.
     pub pins: Vec<Confinement>,
+    /// Whether a pin is on just one of several values that must differ.
+    pins_one_value: bool,
 }
 
 impl<'a> LookAhead<'a> {
     pub fn new(memory: &'a InputMemory, pins: &[Confinement]) -> Self {
-        Self { values: memory.values.clone(), histories: &memory.histories, pins: pins.into() }
+        let (values, histories) = (memory.values.clone(), &memory.histories);
+        Self { values, histories, pins: pins.into(), pins_one_value: false }
     }
 
     pub fn walk(&mut self, parts: &[InputPart]) -> Result<(), DeadEnd> {
@@ -46,7 +49,8 @@ impl<'a> LookAhead<'a> {
                 InputPart::Text(field) => {
                     self.text(field, self.range_of(field.id, &field.length)?)?;
                 }
-                InputPart::Literal(_) | InputPart::LineEnd => {}
+                InputPart::Literal(word) => self.add_bytes(Interval::of(word.len() as i128 + 1)),
+                InputPart::LineEnd => {}
                 InputPart::Repeat(repetition) => {
                     self.repeat(repetition, self.count_of(repetition)?)?;
                 }
@@ -133,7 +137,9 @@ impl<'a> LookAhead<'a> {
         round.walk(&repetition.body)?;
         let mut whole = (repetition.is_distinct).then_some(Interval::of(1));
         for part in &repetition.body {
+            let is_pinned = |id| self.pins_one_value && self.pin_of(id) != Interval::ANY;
             let (kinds, must_differ) = match part {
+                InputPart::Number(field) if is_pinned(field.id) => (Interval::at_least(1), false),
                 InputPart::Number(field) => {
                     (Interval::of(round.values[field.id].width()), field.order.forbids_equals())
                 }
@@ -248,5 +254,10 @@ pub fn may_be_met(description: &Description, pins: &[Confinement]) -> Result<(),
 
 /// The least and the most that a variable may be in any input. None if it cannot occur.
 pub fn extremes(description: &Description, id: VariableId) -> Option<Interval> {
-    Interval::ANY.narrowed(|range| may_be_met(description, &[(id, range)]).is_ok())
+    let memory = InputMemory::new(description);
+    Interval::ANY.narrowed(|range| {
+        let mut look =
+            LookAhead { pins_one_value: true, ..LookAhead::new(&memory, &[(id, range)]) };
+        look.walk(&description.parts).is_ok()
+    })
 }

@@ -61,12 +61,13 @@ impl<'d> ReachedBounds<'d> {
                 ),
             ];
             for (bound, was_at, extreme, had, outer, side) in sides {
+                let falls_short = if side == "least" { had > extreme } else { had < extreme };
                 let is_fixed = matches!(bound.expression, Expression::Constant(_));
                 if !is_fixed && wider.is_none() {
                     // Other conditions may keep it from that bound, but not from its extreme.
-                    let is_reached = was_at || had == extreme;
+                    let is_reached = was_at || !falls_short;
                     missed.extend((!is_reached).then(|| format!("{name} = {}", bound.text)));
-                } else if had != extreme && outer != Some(extreme) {
+                } else if falls_short && outer != Some(extreme) {
                     missed.push(format!(
                         "{name} = {} (the {side} is {})",
                         spell(extreme),

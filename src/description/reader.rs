@@ -306,7 +306,9 @@ impl<'a> DescribedReader<'a> {
         let fits = |&index: &usize| {
             opening(&choices[index]).is_none_or(|word| self.after_word(word).is_some())
         };
-        let fitting: Vec<usize> = (0..choices.len()).filter(fits).collect();
+        let mut fitting: Vec<usize> = (0..choices.len()).filter(fits).collect();
+        // `take` fits wherever `take away` does.
+        fitting.sort_by_key(|&index| std::cmp::Reverse(opening(&choices[index]).map(str::len)));
         let chosen = match fitting[..] {
             [] => {
                 let words =

@@ -6,8 +6,8 @@ use std::time::Duration;
 use globset::GlobMatcher;
 
 use super::cover::fewest;
-use super::hunt::{MutantHunt, Suspect};
-use super::mutants::{Mutant, Original, originals};
+use super::mutants::{Mutant, Original, check_oracle, originals};
+use super::search::{MutantSearch, Suspect};
 use super::trial::{MutantFate, try_all};
 use crate::grade::prepare;
 use crate::judge::Judge;
@@ -53,6 +53,7 @@ pub fn mutate(
     let mut prepared = prepare(judge, suite, listener);
     prepared.fault.take().map_or(Ok(()), Err)?;
     let context = StressContext::new(&mut judge.pool.executor(), &prepared)?;
+    check_oracle(&prepared, listener)?;
     let originals = originals(&prepared, options.solutions.as_ref(), listener)?;
     let threads =
         originals.iter().map(|one| context.threads(&one.executable.staged)).min().unwrap_or(1);
@@ -67,7 +68,7 @@ pub fn mutate(
     let fates = try_all(&prepared, &mutants, threads, listener)?;
     let suspects = suspects(&originals, mutants.iter().zip(fates), &mut counts);
 
-    let hunt = MutantHunt {
+    let search = MutantSearch {
         context: &context,
         suspects: &suspects,
         seed: options.seed,
@@ -75,33 +76,36 @@ pub fn mutate(
         listener,
     };
     let time = options.time.unwrap_or((TIME_EACH * suspects.len() as u32).max(LEAST_TIME));
-    let (records, mut error) = hunt.search(options.attempts, time);
+    let (records, mut error) = search.run(options.attempts, time);
     let unbroken = records.iter().filter(|record| record.failure.is_none());
-    let tried = unbroken.map(|record| record.tried).min().unwrap_or(0);
-    let failures: Vec<_> =
-        suspects.iter().zip(records).filter_map(|(one, own)| Some((one, own.failure?))).collect();
+    let mut tried: Vec<u64> = unbroken.map(|record| record.tried).collect();
+    let failures: Vec<_> = suspects
+        .iter()
+        .zip(records)
+        .filter_map(|(one, own)| Some((one, own.tried, own.failure?)))
+        .collect();
     listener(Event::Started {
         activity: "Shrinking",
         submissions: 0,
         steps: failures.len() as u64,
     });
     let confirmed =
-        judge.pool.map(threads, &failures, |executor, (suspect, (attempt, failure))| {
-            let confirmed = hunt.confirmed(executor, suspect, *attempt, failure);
+        judge.pool.map(threads, &failures, |executor, (suspect, _, (attempt, failure))| {
+            let confirmed = search.confirmed(executor, suspect, *attempt, failure);
             listener(Event::Advanced(1));
             confirmed
         });
     listener(Event::Finished);
 
     let (mut results, mut wrong) = (Vec::new(), Vec::new());
-    for (&(suspect, _), outcome) in failures.iter().zip(confirmed) {
+    for (&(suspect, own_tried, _), outcome) in failures.iter().zip(confirmed) {
         match outcome {
             Ok(Some((failure, found))) => {
                 let (solution, change) = (suspect.original.name.clone(), suspect.change.clone());
                 results.push(MutationResult { solution, change, found });
                 wrong.push((suspect, failure.trial));
             }
-            Ok(None) => {}
+            Ok(None) => tried.push(own_tried),
             Err(own) => error = error.or(Some(own)),
         }
     }
@@ -109,7 +113,7 @@ pub fn mutate(
     counts.unbroken -= counts.wrong;
     let mut saved = Vec::new();
     if let Some(saver) = saver.filter(|_| !interrupt::is_requested()) {
-        error = error.or(save(&hunt, saver, &wrong, &mut saved).err());
+        error = error.or(save(&search, saver, &wrong, &mut saved).err());
     }
     let error = error.filter(|error| !error.is_interruption());
     let report = MutationReport {
@@ -119,7 +123,7 @@ pub fn mutate(
         seed: options.seed,
         suite: suite.id.clone(),
         mutants: counts,
-        tried,
+        tried: tried.into_iter().min().unwrap_or(0),
         results,
         saved,
         error: error.as_ref().map(|error| text::printable(error.to_string())),
@@ -156,34 +160,36 @@ fn suspects<'m, 'o: 'm>(
 
 /// Adds the fewest of the inputs that catch all the programs, each of which comes with its own.
 fn save(
-    hunt: &MutantHunt,
+    search: &MutantSearch,
     mut saver: CaseSaver,
     wrong: &[(&Suspect, TrialInput)],
     saved: &mut Vec<String>,
 ) -> Result<()> {
-    let pool = &hunt.context.prepared.judge.pool;
+    let pool = &search.context.prepared.judge.pool;
     let mut inputs: Vec<&TrialInput> = wrong.iter().map(|one| &one.1).collect();
     inputs.sort_by_key(|trial| (trial.input.len(), trial.input.clone()));
     inputs.dedup_by_key(|trial| trial.input.clone());
-    (hunt.listener)(Event::Started {
+    (search.listener)(Event::Started {
         activity: "Choosing inputs",
         submissions: 0,
         steps: wrong.len() as u64,
     });
-    let catchers = pool.map(hunt.threads, wrong, |executor, (suspect, own)| {
+    let catchers = pool.map(search.threads, wrong, |executor, (suspect, own)| {
         let catches = |&index: &usize| {
             inputs[index].input == own.input
-                || hunt
+                || search
                     .failure_on(executor, suspect, inputs[index])
                     .is_ok_and(|failure| failure.is_some())
         };
         let catchers = (0..inputs.len()).filter(catches).collect();
-        (hunt.listener)(Event::Advanced(1));
+        (search.listener)(Event::Advanced(1));
         catchers
     });
-    (hunt.listener)(Event::Finished);
+    (search.listener)(Event::Finished);
+    let mut outcome = Ok(());
     for index in fewest(&catchers).into_iter().take_while(|_| !interrupt::is_requested()) {
-        saved.extend(saver.add(&mut pool.executor(), hunt.context, inputs[index])?);
+        let added = saver.add(&mut pool.executor(), search.context, inputs[index]);
+        outcome = outcome.and(added.map(|paths| saved.extend(paths)));
     }
-    Ok(())
+    outcome
 }

@@ -36,6 +36,27 @@ pub fn with_patience(limits: Limits, original_ms: f64) -> Limits {
     Limits { time: limits.time.min(patience), ..limits }
 }
 
+/// A reference that fails the suite would have right programs shown as wrong. It may be slow.
+pub fn check_oracle(prepared: &PreparedSuite, listener: Listener) -> Result<()> {
+    let Some(Tool::Program(program)) = prepared.suite.answering_reference() else { return Ok(()) };
+    let submission = Submission::of_solution(&LabelledSolution::accepted(program), &prepared.suite);
+    let results = grade(prepared.judge, &[(&submission, prepared)], Coverage::FailFast, listener);
+    match results
+        .iter()
+        .flat_map(|result| &result.cases)
+        .find(|case| case.verdict == Verdict::WrongAnswer)
+    {
+        Some(case) => {
+            let cause = format!(
+                "{}, which gives the answers, is wrong on {}",
+                program.entry.name, case.name
+            );
+            Err(Error::judge(cause).with_remedy("mend it or the case; `grader verify` says more"))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The accepted solutions and the reference, as far as they can be mutated and do pass.
 pub fn originals(
     prepared: &PreparedSuite,

@@ -59,6 +59,18 @@ fn a_shared_case_runs_for_its_sharer_and_earns_a_skipped_group_nothing() {
 }
 
 #[test]
+fn a_shared_cases_points_count_as_a_share_of_its_own_worth() {
+    let mut groups =
+        [leaf(0..1, Aggregation::Min, 4.0, 4.0), leaf(1..2, Aggregation::Min, 8.0, 8.0)];
+    groups[1].shared.push(0);
+    let (suite, mut run) = (suite_of(groups.into()), results("AC AC"));
+    for (points, score) in [(4.0, 12.0), (1.0, 3.0)] {
+        run[0].award = Some(Award::Points(points));
+        assert_eq!(total(&suite, &run).score, Some(score));
+    }
+}
+
+#[test]
 fn a_judge_error_or_an_unfinished_run_has_no_score() {
     let suite = suite_of(vec![leaf(0..2, Aggregation::Sum, 100.0, 50.0)]);
     for (codes, verdict) in [("WA JE", Verdict::JudgeError), ("AC SKIP", Verdict::Skipped)] {

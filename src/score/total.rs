@@ -38,7 +38,7 @@ pub fn total(suite: &Suite, results: &[CaseResult], grader: CustomGrader) -> Tot
     } else if failure.is_none() && unfinished {
         return Total::unscored(Verdict::Skipped, None);
     }
-    let mut scorer = TreeScorer { grader, listed: Vec::new() };
+    let mut scorer = TreeScorer { root: &suite.scoring, grader, listed: Vec::new() };
     let whole = match scorer.score(&suite.scoring, results) {
         Ok(whole) => whole,
         Err(error) if error.is_interruption() => return Total::unscored(Verdict::Skipped, None),

@@ -1,5 +1,6 @@
 //! Scores each group of a suite from its members, by its own rule or by the suite's custom grader.
 
+use super::needed::path_to;
 use crate::model::{
     Acceptance, Aggregation, Award, CaseResult, CaseWorth, CheckerPoints, Error, Group,
     GroupMember, GroupScore, Result, Verdict,
@@ -33,6 +34,7 @@ impl Scored {
 }
 
 pub(super) struct TreeScorer<'a> {
+    pub root: &'a Group,
     pub grader: CustomGrader<'a>,
     /// The named groups that it has scored, each before those within it.
     pub listed: Vec<GroupScore>,
@@ -47,7 +49,11 @@ impl TreeScorer<'_> {
         let results =
             if required.any(|result| result.verdict.is_failure()) { &[] } else { results };
         let of_case = |case: &usize| score_case(results.get(*case), group.worth);
-        let mut members: Vec<Scored> = group.shared.iter().map(of_case).collect();
+        let mut members: Vec<Scored> = group
+            .shared
+            .iter()
+            .map(|&case| self.score_shared(case, results, group.worth))
+            .collect();
         for member in &group.members {
             members.push(match member {
                 GroupMember::Case(case) => of_case(case),
@@ -69,6 +75,16 @@ impl TreeScorer<'_> {
                 .insert(position, GroupScore { name, score: rounded(scored.score), max_score });
         }
         Ok(scored)
+    }
+
+    /// A checker's points are out of what the case is worth in its own group.
+    fn score_shared(&self, case: usize, results: &[CaseResult], worth: CaseWorth) -> Scored {
+        let own = path_to(self.root, case).last().map_or(worth, |(owner, _)| owner.worth);
+        let checker_points = match own.checker_points {
+            CheckerPoints::Bounded if own.accepted > 0.0 => CheckerPoints::OutOf(own.accepted),
+            _ => worth.checker_points,
+        };
+        score_case(results.get(case), CaseWorth { checker_points, ..worth })
     }
 
     fn by_grader(&mut self, args: &[String], members: &[Scored]) -> Result<Scored> {

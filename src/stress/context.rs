@@ -105,7 +105,6 @@ impl<'s> StressContext<'s> {
                 return Ok(of(&drawn::random(description, &recipe, seed, filter)?.read()?));
             }
         };
-        // It starts as no case's name does, so that no group's conditions are asked of it.
         let name =
             format!("the input of {} with the seed {seed}", suite.generators[generator].name);
         let named = Case::blank(&name);
@@ -125,7 +124,9 @@ impl<'s> StressContext<'s> {
     }
 
     pub fn objection(&self, executor: &mut Executor, trial: &TrialInput) -> Result<Option<String>> {
-        self.objection_as(executor, &trial.case, &trial.input)
+        // Its name only describes it, and puts it in no group.
+        let case = Case { name: String::new(), ..trial.case.clone() };
+        self.objection_as(executor, &case, &trial.input)
     }
 
     /// Why the input could not be this case of the suite.

@@ -16,8 +16,10 @@ const START_COST: usize = 2_000;
 
 /// How many inputs of a built-in problem come first, since they grow in a well-tried order.
 const BUILTIN_OPENING: u64 = 128;
-/// How many described inputs grow from the smallest before the edge cases come.
-const DESCRIBED_OPENING: u64 = 60;
+/// How many described inputs grow from the smallest.
+const GROWING_INPUTS: u64 = 60;
+/// After this many of those they take turns with the edge cases, which a short search needs too.
+const DESCRIBED_OPENING: u64 = 12;
 
 /// A suite's own inputs and those of its description take turns.
 pub struct Inputs {
@@ -149,12 +151,12 @@ impl Inputs {
     /// For the description's input number `attempt`. The suite must have one.
     pub fn drawn(&self, seed: u64, attempt: u64) -> InputOrder<'_> {
         let mut random = Random::for_attempt(!seed, attempt);
-        let (mut description, edge) =
-            (&self.descriptions[0], attempt.checked_sub(DESCRIBED_OPENING));
-        let recipe = match edge.map(|edge| self.edges.get(edge as usize)) {
-            None => Recipe::of_size(attempt.div_ceil(5) as u32),
-            Some(Some(edge)) => edge.clone(),
-            Some(None) => {
+        let mut description = &self.descriptions[0];
+        let turn = attempt.checked_sub(DESCRIBED_OPENING).filter(|turn| turn % 2 == 0);
+        let recipe = match turn.and_then(|turn| self.edges.get(turn as usize / 2)) {
+            Some(edge) => edge.clone(),
+            None if attempt < GROWING_INPUTS => Recipe::of_size(attempt.div_ceil(5) as u32),
+            None => {
                 // A subtask's inputs are often of a kind that chance would never give.
                 if random.percent(25) {
                     description =

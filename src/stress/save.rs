@@ -29,6 +29,8 @@ struct SavingGroup {
     /// The settings file of the group's last case, which a new one needs too.
     case_settings: Option<PathBuf>,
     inputs: Vec<PathBuf>,
+    /// It takes only what no other group does.
+    is_last_resort: bool,
 }
 
 impl CaseSaver {
@@ -38,7 +40,7 @@ impl CaseSaver {
             let cause = format!("--save cannot add to suite {}, which is not a folder", suite.id);
             return Err(Error::input(cause).with_remedy("pass a copy of its folder to --suite"));
         };
-        let mut groups: Vec<SavingGroup> = Vec::new();
+        let (mut groups, mut has_unchecked) = (Vec::<SavingGroup>::new(), false);
         for case in suite.cases.iter().rev().filter(|case| !case.sample) {
             // Nothing could tell whether an input belongs in a group that states no conditions.
             let is_checked = !case.validator_args.is_empty()
@@ -46,11 +48,19 @@ impl CaseSaver {
                     subtask.name == group_of(suite, &case.name) && subtask.description.is_some()
                 });
             let is_new = groups.iter().all(|group| group.name != group_of(suite, &case.name));
-            if is_new && (is_checked || groups.is_empty()) {
-                groups.extend(SavingGroup::beside(case, suite, stem));
+            if is_new
+                && (is_checked || !has_unchecked)
+                && let Some(group) = SavingGroup::beside(case, suite, stem)
+            {
+                has_unchecked |= !is_checked;
+                groups.push(SavingGroup {
+                    is_last_resort: !is_checked && !groups.is_empty(),
+                    ..group
+                });
             }
         }
         groups.reverse();
+        groups.sort_by_key(|group| group.is_last_resort);
         if groups.is_empty() {
             groups.push(SavingGroup {
                 name: "secret".into(),
@@ -60,6 +70,7 @@ impl CaseSaver {
                 model: suite::new_case(suite, join("secret", stem)),
                 case_settings: None,
                 inputs: Vec::new(),
+                is_last_resort: false,
             });
         }
         let mut others = Vec::new();
@@ -90,7 +101,10 @@ impl CaseSaver {
         let (mut paths, mut counting, mut objection) = (Vec::new(), Vec::new(), None);
         for group in &mut self.groups {
             // One that includes an earlier group has the new case through that.
-            if counting.contains(&&group.name) || group.model.args != trial.case.args {
+            if counting.contains(&&group.name)
+                || group.model.args != trial.case.args
+                || (group.is_last_resort && !paths.is_empty())
+            {
                 continue;
             } else if let Some(why) = context.objection_as(executor, &group.model, &trial.input)? {
                 objection = Some(why);
@@ -130,6 +144,7 @@ impl SavingGroup {
             model: Case { name: join(folder_of(&case.name), &stem), ..case.clone() },
             case_settings: Some(input.with_extension("yaml")).filter(|file| file.is_file()),
             inputs: Vec::new(),
+            is_last_resort: false,
             stem,
         })
     }

@@ -62,7 +62,7 @@ fn note_sought_messages(suite: &mut Suite) {
 }
 
 /// A group that was skipped has no failed case of its own, so whatever requires it must also
-/// require what it did.
+/// require what it did, and the cases that it shares.
 fn inherit_requirements(parent: &mut Group) {
     let mut known: HashMap<Range<usize>, Vec<Range<usize>>> = HashMap::new();
     for member in &mut parent.members {
@@ -71,7 +71,8 @@ fn inherit_requirements(parent: &mut Group) {
         let all: HashSet<_> = inherited.chain(&group.requires).cloned().collect();
         group.requires = all.into_iter().collect();
         group.requires.sort_by_key(|cases| cases.start);
-        known.insert(group.cases.clone(), group.requires.clone());
+        let shared = group.shared.iter().map(|&case| case..case + 1);
+        known.insert(group.cases.clone(), group.requires.iter().cloned().chain(shared).collect());
         inherit_requirements(group);
     }
 }

@@ -87,7 +87,9 @@ pub fn new_case(suite: &Suite, name: String) -> Case {
     }
     let mut case = Case { name, ..suite.new_case.clone() };
     // In a package these come from the settings of the folder.
-    let is_beside = |other: &&Case| folder_of(&other.name) == folder_of(&case.name);
+    let place = |name| (folder_of(name), group_of(suite, name));
+    let is_beside =
+        |other: &&Case| (folder_of(&other.name), group_of(suite, &other.name)) == place(&case.name);
     if let Some(other) = suite.cases.iter().rfind(is_beside) {
         case.validator_args.clone_from(&other.validator_args);
     }
@@ -100,7 +102,7 @@ fn take_validator_args(case: &mut Case, subtasks: &[Subtask]) {
     if let Some(args) =
         closest(stating, &case.name).and_then(|subtask| subtask.validator_args.clone())
     {
-        case.validator_args = [(String::new(), args)].into();
+        case.validator_args.insert(String::new(), args);
     }
 }
 

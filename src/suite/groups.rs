@@ -32,9 +32,9 @@ pub fn arrange_in_order(
     settings: &Settings,
     demand: Demand,
 ) -> Result<Group> {
-    let tables = &settings.keys.group;
+    let tables = settings.scoring_tables();
     let mut blocks: Vec<(Option<&GroupTable>, Vec<Case>)> = vec![(None, Vec::new())];
-    blocks.extend(tables.iter().map(Some).chain([None]).map(|table| (table, Vec::new())));
+    blocks.extend(tables.iter().copied().map(Some).chain([None]).map(|table| (table, Vec::new())));
     for case in cases.drain(..) {
         let holders = tables
             .iter()
@@ -63,9 +63,10 @@ pub fn arrange_in_order(
         let error = settings.error(&table.name, format!("the group `{}` has no case", table.name));
         return Err(Error { remedy: text::did_you_mean(bare_name(&table.name), folders), ..error });
     }
-    let mut included = tables.iter().flat_map(|table| &table.includes);
+    let mut named =
+        settings.keys.group.iter().flat_map(|table| table.includes.iter().chain([&table.name]));
     if let Some(name) =
-        included.find(|name| !cases.iter().any(|case| holds(bare_name(name), &case.name)))
+        named.find(|name| !cases.iter().any(|case| holds(bare_name(name), &case.name)))
         && demand == Demand::Complete
         && !cases.is_empty()
     {

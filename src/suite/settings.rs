@@ -92,20 +92,15 @@ pub struct GroupTable {
 
 impl GroupTable {
     /// Whether it says how its cases are scored.
-    pub fn scores(&self) -> bool {
+    fn scores(&self) -> bool {
         self.points.is_some()
             || self.scoring.is_some()
             || !self.requires.is_empty()
             || !self.includes.is_empty()
     }
 
-    /// Whether it makes a group that is scored, as a bare name does too.
-    pub fn shapes_score(&self) -> bool {
-        self.scores() || !self.constrains()
-    }
-
     /// Whether it says what its inputs must be like.
-    pub fn constrains(&self) -> bool {
+    fn constrains(&self) -> bool {
         self.condition.is_some() || self.validator_args.is_some()
     }
 }
@@ -164,6 +159,22 @@ impl Settings {
                 || table.constrains()
                 || required.contains(bare_name(&table.name))
         });
+    }
+
+    /// The tables that make groups of the score. One that only says what its inputs are like does
+    /// not, unless another requires it.
+    pub fn scoring_tables(&self) -> Vec<&GroupTable> {
+        let tables = &self.keys.group;
+        let is_required = |table: &GroupTable| {
+            tables
+                .iter()
+                .flat_map(|other| &other.requires)
+                .any(|name| bare_name(name) == bare_name(&table.name))
+        };
+        tables
+            .iter()
+            .filter(|table| table.scores() || !table.constrains() || is_required(table))
+            .collect()
     }
 
     /// What a group includes, and what the groups among that include in turn.

@@ -153,3 +153,15 @@ pub(super) fn score_of(suite: &Suite, codes: &str) -> f64 {
     let results = score::without_pointless(suite, &all);
     score::total(suite, &results, &mut |_, _| panic!("it has no custom grader")).score.unwrap()
 }
+
+#[test]
+fn a_required_group_must_pass_what_it_includes_and_a_condition_changes_no_score() {
+    let files = ["a/1.in", "a/1.ans", "b/1.in", "b/1.ans", "c/1.in", "c/1.ans"];
+    let scored = |toml: &str, codes| {
+        let toml = format!("suite.toml=input = 'n: 1..9'\ngroup = [{toml}]");
+        score_of(&suite_of(&[&files[..], &[&toml]].concat()).unwrap(), codes)
+    };
+    let chain = "{name = 'a', points = 1}, {name = 'b', points = 2, includes = ['a']}, {name = 'c', points = 4, requires = ['b']}";
+    assert_eq!((scored(chain, "WA AC AC"), scored(chain, "AC AC AC")), (0.0, 7.0));
+    assert_eq!(scored("{name = '*', where = 'n < 5'}", "WA AC AC"), scored("", "WA AC AC"));
+}

@@ -30,17 +30,28 @@ enum Nonsense {
 impl Nonsense {
     const ALL: [Self; 4] = [Self::Empty, Self::Cut, Self::Garbage, Self::Extended];
 
-    /// Made from a right text. None where that has too few words to cut.
+    /// Made from a right text. None where that has too few words to lose any.
     fn of(self, right: &[u8]) -> Option<Blob> {
         let words = right.trim_ascii_end();
         let is_space = |&at: &usize| words[at].is_ascii_whitespace();
         let middle = (0..words.len() / 2).rfind(is_space).or((0..words.len()).find(is_space));
         Some(Blob::memory(match self {
+            Self::Empty if words.is_empty() => return None,
             Self::Empty => Vec::new(),
             Self::Cut => [&words[..middle?], b"\n"].concat(),
             Self::Garbage => GARBAGE.into(),
             Self::Extended => [right, GARBAGE.as_bytes()].concat(),
         }))
+    }
+
+    /// Completes "... data".
+    fn adjective(self) -> Option<&'static str> {
+        match self {
+            Self::Empty => Some("empty"),
+            Self::Cut => Some("cut"),
+            Self::Garbage => Some("garbage"),
+            Self::Extended => None,
+        }
     }
 
     fn described(self, noun: &str) -> String {
@@ -56,9 +67,19 @@ impl Nonsense {
 /// What became of one piece of nonsense.
 #[derive(Clone, PartialEq)]
 enum Reception {
+    Untried,
     Refused,
     Accepted,
     Crashed(String),
+}
+
+/// A kind that is in neither list was not tried, or made the tool crash.
+#[derive(Default)]
+struct Receptions {
+    /// On every case.
+    accepted: Vec<Nonsense>,
+    refused: Vec<Nonsense>,
+    first_crash: Option<String>,
 }
 
 pub fn probe(tools: &SuiteTools) -> Result<NonsenseFindings> {
@@ -67,11 +88,11 @@ pub fn probe(tools: &SuiteTools) -> Result<NonsenseFindings> {
     // Beside a description, a validator is only a filter for what that has let through.
     if !suite.validators.is_empty() && suite.description.is_none() {
         let inputs = spread_over(tools.prepared, |case| Some(&case.input))?;
-        let accepted = accepted_everywhere(&inputs, |case, _, input| {
+        let receptions = offer(&inputs, |case, _, input| {
             let objection = tools.validators_objection(executor, case, input)?;
             Ok(if objection.is_some() { Reception::Refused } else { Reception::Accepted })
         })?;
-        found.note("the validator", "input", &accepted.0, !inputs.is_empty());
+        found.note("the validator", "input", &receptions);
     }
     let check = tools.prepared.check(executor)?;
     let Check::Program(checker) = check else { return Ok(found) };
@@ -81,34 +102,40 @@ pub fn probe(tools: &SuiteTools) -> Result<NonsenseFindings> {
         true => Some(&Blob::Embedded(b"?")),
         false => case.answer.as_ref().filter(|_| case.comparison.is_none() && suite.is_one_run()),
     })?;
-    let (accepted, crash) =
-        accepted_everywhere(&answers, |case, right, output| match is_interactive {
-            true => interact(executor, tools.prepared, case, output),
-            false => check_against(executor, tools.prepared, case, right, output),
-        })?;
-    if [Nonsense::Empty, Nonsense::Garbage].iter().all(|kind| accepted.contains(kind)) {
+    let receptions = offer(&answers, |case, right, output| match is_interactive {
+        true => interact(executor, tools.prepared, case, output),
+        false => check_against(executor, tools.prepared, case, right, output),
+    })?;
+    if receptions.accepted.contains(&Nonsense::Garbage) && receptions.refused.is_empty() {
         found.failures.push(format!("{role} accepts anything: even garbage, and no output at all"));
     } else {
-        found.note(role, "output", &accepted, !answers.is_empty() && crash.is_none());
+        found.note(role, "output", &receptions);
     }
-    found
-        .warnings
-        .extend(crash.map(|crash| format!("{crash}; a student who prints that gets no grade")));
+    found.warnings.extend(
+        receptions
+            .first_crash
+            .map(|crash| format!("{crash}; a student who prints that gets no grade")),
+    );
     Ok(found)
 }
 
 impl NonsenseFindings {
-    fn note(&mut self, role: &str, noun: &str, accepted: &[Nonsense], was_probed: bool) {
-        let kinds: Vec<String> = accepted.iter().map(|kind| kind.described(noun)).collect();
+    fn note(&mut self, role: &str, noun: &str, receptions: &Receptions) {
+        let refused: Vec<&str> =
+            receptions.refused.iter().filter_map(|kind| kind.adjective()).collect();
+        let kinds: Vec<String> =
+            receptions.accepted.iter().map(|kind| kind.described(noun)).collect();
         if !kinds.is_empty() {
             self.warnings.push(format!("{role} accepts {}", kinds.join(", and ")));
-        } else if was_probed {
-            self.passed.push(format!("{role} refuses empty, cut and garbage data"));
+        } else if let (Some((last, others)), None) = (refused.split_last(), &receptions.first_crash)
+        {
+            let and = if others.is_empty() { "" } else { " and " };
+            self.passed.push(format!("{role} refuses {}{and}{last} data", others.join(", ")));
         }
     }
 }
 
-/// A few cases from all over the suite, each with its text, which is not blank.
+/// A few cases from all over the suite, each with its text.
 fn spread_over<'p>(
     prepared: &'p PreparedSuite,
     text_of: impl Fn(&Case) -> Option<&Blob>,
@@ -117,24 +144,23 @@ fn spread_over<'p>(
     for case in cases.iter().step_by(cases.len().div_ceil(PROBED_CASES).max(1)) {
         let Some(text) = text_of(case) else { continue };
         let text = prepared.clean(text)?.blob.read()?.into_owned();
-        chosen.extend((!text.trim_ascii().is_empty()).then_some((case, text)));
+        chosen.push((case, text));
     }
     Ok(chosen)
 }
 
-/// The kinds of nonsense that `receive` accepted on every case, and the first crash.
-fn accepted_everywhere(
+fn offer(
     cases: &[(&Case, Vec<u8>)],
     mut receive: impl FnMut(&Case, &[u8], &Blob) -> Result<Reception>,
-) -> Result<(Vec<Nonsense>, Option<String>)> {
-    let (mut accepted, mut crash) = (Vec::new(), None);
+) -> Result<Receptions> {
+    let mut all = Receptions::default();
     for kind in Nonsense::ALL {
-        let mut last = Reception::Refused;
+        let mut last = Reception::Untried;
         for (case, right) in cases {
             let Some(nonsense) = kind.of(right) else { continue };
             last = receive(case, right, &nonsense)?;
             if let Reception::Crashed(why) = &last {
-                crash.get_or_insert(format!(
+                all.first_crash.get_or_insert(format!(
                     "on {} for {}, {why}",
                     kind.described("output"),
                     case.name
@@ -144,9 +170,10 @@ fn accepted_everywhere(
                 break;
             }
         }
-        accepted.extend((last == Reception::Accepted).then_some(kind));
+        all.accepted.extend((last == Reception::Accepted).then_some(kind));
+        all.refused.extend((last == Reception::Refused).then_some(kind));
     }
-    Ok((accepted, crash))
+    Ok(all)
 }
 
 fn check_against(
@@ -181,7 +208,7 @@ fn interact(
         builder.languages.of_form(ProgramForm::Executable).map_or("", |language| &language.id);
     let staged = builder.stage(&Program::of_one_file(language, script))?;
     let Build::Ready(program) = builder.build(executor, &staged)? else {
-        return Ok(Reception::Refused);
+        return Ok(Reception::Untried);
     };
     let (data, check, history) =
         (&prepared.load(case)?, prepared.check(executor)?, &RunHistory::default());

@@ -26,6 +26,9 @@ pub const MOST_BYTES: i128 = 32 << 20;
 const TRIES_OF_A_ROUND: usize = 50;
 /// Of one input, beyond a few for each round that has succeeded.
 const SPARE_TRIES: usize = 300;
+/// How many bytes one input's failed rounds may take, beyond a few for each that is kept. Rounds
+/// within a round that fails would otherwise multiply the tries.
+const SPARE_BYTES: usize = 4 << 20;
 
 /// All that must still be met after some point.
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ pub struct InputDrawer<'a> {
     /// The round has failed before, so its spreads may be to blame.
     is_retrying: bool,
     tries_left: usize,
+    discarded_bytes: usize,
     greed: i128,
     favourite_choice: Option<usize>,
 }
@@ -93,6 +97,7 @@ impl<'a> InputDrawer<'a> {
             round: (0, 1),
             is_retrying: false,
             tries_left: SPARE_TRIES,
+            discarded_bytes: 0,
             description,
             recipe,
             random,
@@ -112,7 +117,10 @@ impl<'a> InputDrawer<'a> {
             match part {
                 InputPart::Number(field) => self.number(field, rest)?,
                 InputPart::Text(field) => self.text(field, rest)?,
-                InputPart::Literal(word) => self.output.word(word.as_bytes()),
+                InputPart::Literal(word) => {
+                    self.add_bytes(word.len() as i128 + 1);
+                    self.output.word(word.as_bytes());
+                }
                 InputPart::LineEnd => self.output.end_line(),
                 InputPart::Repeat(repetition) => self.repeat(repetition, rest)?,
                 InputPart::Either(choices) => self.either(choices, rest)?,
@@ -409,10 +417,13 @@ impl<'a> InputDrawer<'a> {
                 Err(dead_end) => dead_end,
             };
             tries += 1;
+            self.discarded_bytes += self.output.bytes.len() - written + 1;
             self.tries_left = self
                 .tries_left
                 .checked_sub(1)
-                .filter(|_| tries < TRIES_OF_A_ROUND)
+                .filter(|_| {
+                    tries < TRIES_OF_A_ROUND && self.discarded_bytes < SPARE_BYTES + 4 * written
+                })
                 .ok_or(dead_end)?;
             self.output.bytes.truncate(written);
             self.memory.values.copy_from_slice(&values);

@@ -4,7 +4,7 @@ use super::graphs::GraphShape;
 use super::recipe::{GREEDY, Recipe};
 use super::spread::{HIGHEST, LOWEST, Spread};
 use crate::description::interval::Interval;
-use crate::description::lookahead::extremes;
+use crate::description::lookahead::{extremes, may_be_met};
 use crate::description::walk::{all_parts, bounded_variables};
 use crate::model::{
     Description, GraphKind, InputPart, NumberField, StatedExpression, ValueOrder, VariableId,
@@ -44,8 +44,12 @@ pub fn edge_recipes(description: &Description) -> Vec<(String, Recipe)> {
             let recipe = Recipe { focus: Some((id, spread)), pin, ..large.clone() };
             recipes.push((format!("{stem}-{ending}"), recipe));
         };
-        add("min", LOWEST, Some((id, Interval::of(range.low))));
-        add("max", HIGHEST, Some((id, Interval::of(range.high))));
+        // Values that must differ cannot all be at their extreme.
+        let pin = |value| {
+            Some((id, Interval::of(value))).filter(|&pin| may_be_met(description, &[pin]).is_ok())
+        };
+        add("min", LOWEST, pin(range.low));
+        add("max", HIGHEST, pin(range.high));
         // Its very extremes may force a small input, so it also goes as far as a large one allows:
         // `r` down to `l`, or the fewest edges on the most vertices.
         let is_tied = |bound: &StatedExpression| {

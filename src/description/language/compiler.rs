@@ -87,6 +87,7 @@ impl DescriptionCompiler<'_> {
             started.push(formula);
             let total = RunningTotal { id: self.names.add(words, line, 0)?, kind: *kind };
             self.names.totals.push((formula.clone(), total.id));
+            self.names.unread_totals.push(total.id);
             let written = WrittenFormula { formula: *term.clone(), text: words.clone(), line };
             self.waiting.push(WaitingFormula { written, total: Some(total), is_placed: false });
             parts.push(InputPart::StartTotal(total));
@@ -124,14 +125,17 @@ impl DescriptionCompiler<'_> {
         Ok(())
     }
 
-    /// Ends the wait of those from `first` on. One that found no place belongs here.
+    /// Ends the wait of those from `first` on. One that found no place belongs here, unless it is
+    /// about a total whose values are still to come.
     fn place_the_rest(&mut self, first: usize, parts: &mut Vec<InputPart>) -> Result<()> {
         for index in first..self.waiting.len() {
-            if !self.waiting[index].is_placed {
+            let WaitingFormula { written, total, is_placed } = &self.waiting[index];
+            if !is_placed && (total.is_some() || !self.names.has_unread_total(&written.formula)) {
                 parts.push(self.placed(index)?);
             }
         }
-        self.waiting.truncate(first);
+        let own = self.waiting.split_off(first);
+        self.waiting.extend(own.into_iter().filter(|formula| !formula.is_placed));
         Ok(())
     }
 
@@ -150,6 +154,7 @@ impl DescriptionCompiler<'_> {
             return Err(Error::input("its terms differ in their decimals").at_line(written.line));
         }
         *own = decimals;
+        self.names.unread_totals.retain(|&id| id != total.id);
         Ok(InputPart::AddToTotal(total, expression))
     }
 

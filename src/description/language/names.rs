@@ -33,6 +33,8 @@ pub struct NameTable {
     pub visible: Vec<DeclaredName>,
     /// The totals that are being added up.
     pub totals: Vec<(Formula, VariableId)>,
+    /// Those of them of which no term has been read yet.
+    pub unread_totals: Vec<VariableId>,
 }
 
 /// An expression whose value is a whole number of this many decimal places.
@@ -117,11 +119,23 @@ impl NameTable {
                 }
             },
             Formula::Total(.., words) => {
-                let total = self.totals.iter().rev().find(|total| total.0 == *formula);
-                total.ok_or_else(|| Error::input(format!("`{words}` is within another total")))?.1
+                if self.has_unread_total(formula) {
+                    return Err(Error::input(format!("`{words}` comes before its values")));
+                }
+                self.total(formula)
+                    .ok_or_else(|| Error::input(format!("`{words}` is within another total")))?
             }
         };
         Ok((Expression::Value(id), self.variables[id].decimals))
+    }
+
+    fn total(&self, formula: &Formula) -> Option<VariableId> {
+        self.totals.iter().rev().find(|total| total.0 == *formula).map(|total| total.1)
+    }
+
+    pub fn has_unread_total(&self, formula: &Formula) -> bool {
+        let mut totals = formula.pieces().into_iter().filter_map(|piece| self.total(piece));
+        totals.any(|id| self.unread_totals.contains(&id))
     }
 
     fn declared(&self, name: &str) -> Result<&DeclaredName> {

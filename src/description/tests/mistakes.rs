@@ -26,6 +26,7 @@ fn a_mistake_is_named_with_its_line() {
         ("s: [z-a]", 1, "rising ranges"),
         ("s: [a-z]{1,9}; n: 1..s", 2, "use len(s)"),
         ("a[3]: 1..9; k: 1..a", 2, "max(a)"),
+        ("k: 0..sum(a); a[3]: 1..9", 1, "comes before its values"),
         ("n: 1..9 where n", 1, "must compare"),
         ("n: 1..2n", 1, "`2n` is no number"),
         ("n: 1..1e40", 1, "up to 1e36"),
@@ -59,6 +60,7 @@ fn what_only_a_search_shows_to_be_impossible_ends_it_too() {
         ("n: 1..9; x: 1..1e9 where x * x == 2 * 10^8", Some(2)),
         ("n: 1..20; a[n]: 2..2e9 where a % 2 == 0; where sum(a) % 2 == 1", Some(3)),
         ("n: 1e9..2e9; a[n]: 1..2", Some(1)),
+        ("n: 1e7..2e7; repeat n: \"insert\"", Some(1)),
     ];
     for (text, line) in table {
         assert_eq!(

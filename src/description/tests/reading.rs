@@ -74,6 +74,12 @@ fn an_objection_names_the_line_the_variable_and_the_bound() {
             "1 2/1 2",
             "line 2: this is the same as an earlier round, which `distinct` forbids",
         ),
+        (
+            "t: 1..2 where sum(n) <= 9; repeat t: n: 1..9",
+            "2/5/5",
+            "line 3: `sum(n) <= 9` does not hold, with sum(n) = 10",
+        ),
+        ("op: \"take\" | \"take away\"", "take away", ""),
         ("repeat 2:;  a[2]: 1..2 distinct", "1 2/2 1", ""),
         ("either;  \"+\", x: 1..2;  \"?\"", "-", "line 1: expected `+` or `?`, found `-`"),
         (
@@ -91,6 +97,10 @@ fn an_objection_names_the_line_the_variable_and_the_bound() {
     for (description, text, expected) in table {
         assert_eq!(objection(description, text), expected, "{description} on {text}");
     }
+    assert!(
+        objection("x: 1..1e18 where x^3 / 1e36 <= 100", "1000000000000000000")
+            .contains("overflows")
+    );
     assert!(
         validate(&described("n: 1..9"), b"1").is_err()
             && validate(&described("n: 1..9"), b"1\r\n").is_err()

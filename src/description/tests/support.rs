@@ -5,7 +5,7 @@ use crate::description::{DescriptionSource, SourceLine, compile};
 use crate::model::{Description, Result};
 
 /// Between them they use every part of the language. Lines are parted by `;`.
-pub const DESCRIPTIONS: [&str; 26] = [
+pub const DESCRIPTIONS: [&str; 28] = [
     "t: 1..20; repeat t:;  n: 1..200;  a[n]: -1e9..1e9;  tree n; sum n <= 200",
     "n: 2..100, k: 1..n; s: 1..n, t: 1..n where s != t",
     "n: 1..50; a[n]: 1..1e9 distinct; b[n]: 0..5 sorted; c[n]: 1..60 increasing; p[n]: permutation",
@@ -32,6 +32,8 @@ pub const DESCRIPTIONS: [&str; 26] = [
     "n: 1..1e18, k: 1..1e18 where n % 7 == 3 and abs(n - k) <= 5",
     "n: 1..30; a[n]: 1..3 where i == 1 or a != a[i - 1]",
     "q: 1..20; repeat q: either;  kind: 1..2, x: 0..9;  kind: 3..3, x: 0..9, y: x..9",
+    "t: 1..9 where sum(n) <= 30; repeat t:;  n: 2..20;  a[n]: 1..1e9 increasing",
+    "n: 2..9; repeat n distinct: x: -50..50; op: \"take\" | \"take away\"",
 ];
 
 pub fn compiled(text: &str, conditions: &[&str]) -> Result<Arc<Description>> {

@@ -13,7 +13,7 @@ use crate::suite::demand::Demand;
 use crate::suite::layout::{self, Pair, Pairing, split_extension};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::programs::Programs;
-use crate::suite::settings::{self, GroupTable, Settings};
+use crate::suite::settings::{self, Settings};
 use crate::suite::tree::Tree;
 use crate::suite::{expectations, groups, solutions, unused};
 use crate::text;
@@ -55,7 +55,7 @@ pub fn read(
     warn_of_package_files(suite, tree, settings);
     let has_subtasks = coci::has_subtasks(&pairing.pairs)
         && settings.first_case_key().is_none()
-        && !settings.keys.group.iter().any(GroupTable::shapes_score);
+        && settings.scoring_tables().is_empty();
     if suite.submission.is_some() {
         suite.cases = reader.read(pairing.pairs)?;
         coursework::read_unit_tests(suite, programs, settings, &reader.defaults.files, demand)?;

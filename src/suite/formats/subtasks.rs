@@ -8,7 +8,7 @@ use crate::model::{
 use crate::score::FULL_SCORE;
 use crate::suite::demand::Demand;
 use crate::suite::groups;
-use crate::suite::settings::{GroupTable, Settings};
+use crate::suite::settings::Settings;
 
 #[derive(Clone, Debug)]
 pub struct ListedSubtask {
@@ -61,7 +61,7 @@ pub fn arrange(
     settings: &Settings,
     demand: Demand,
 ) -> Result<()> {
-    if settings.keys.group.iter().any(GroupTable::shapes_score) {
+    if !settings.scoring_tables().is_empty() {
         suite.cases = listed.into_iter().flatten().collect();
         suite.scoring = groups::arrange_in_order(&mut suite.cases, settings, demand)?;
         return Ok(());

@@ -76,7 +76,7 @@ pub fn read(
     read_validators(programs, suite);
     read_included(programs, suite);
     expectations::read(programs, suite, |label, suite| by_folder(label, problem.version, suite))?;
-    if let Some(table) = settings.keys.group.iter().find(|table| table.shapes_score()) {
+    if let Some(table) = settings.scoring_tables().first() {
         let error = settings.error(&table.name, "an ICPC package sets its groups in data/");
         return Err(error.with_remedy(
             "a table here may state `where`, `validator_args` and `visibility` alone",

@@ -121,7 +121,9 @@ pub fn subtasks(testset: Element) -> Result<Vec<ListedSubtask>> {
                         SubtaskPoints::Least(points_of(group)?.unwrap_or(each.iter().sum()));
                 }
                 Some(other) => {
-                    return Err(group.error(format!("the points policy `{other}` is not supported")));
+                    return Err(
+                        group.error(format!("the points policy `{other}` is not supported"))
+                    );
                 }
             }
             for dependency in group.all("dependencies/dependency") {

@@ -1,7 +1,7 @@
 //! Looks for inputs that break the mutants which pass the suite.
 //!
 //! Each input is made and answered once, and tried on all of them. The earliest that breaks a
-//! mutant counts, so the number of threads changes nothing.
+//! mutant counts, whichever thread tried it.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -24,7 +24,7 @@ pub struct Suspect<'o> {
     pub executable: Arc<Executable>,
 }
 
-pub struct MutantHunt<'a> {
+pub struct MutantSearch<'a> {
     pub context: &'a StressContext<'a>,
     pub suspects: &'a [Suspect<'a>],
     pub seed: u64,
@@ -41,28 +41,28 @@ pub struct SuspectRecord {
     spent: Duration,
 }
 
-struct HuntState {
+struct SuspectsState {
     records: Vec<SuspectRecord>,
     /// Of the time, so that the suspects in a slow language do not take that of the others.
     share: Duration,
     error: Option<Error>,
 }
 
-impl HuntState {
+impl SuspectsState {
     fn is_open(&self, suspect: usize, attempt: u64) -> bool {
         let record = &self.records[suspect];
         record.failure.as_ref().map_or(record.spent < self.share, |found| attempt < found.0)
     }
 }
 
-impl MutantHunt<'_> {
+impl MutantSearch<'_> {
     /// A record for each suspect, and why the search stopped early, if it did.
-    pub fn search(&self, attempts: u64, time: Duration) -> (Vec<SuspectRecord>, Option<Error>) {
+    pub fn run(&self, attempts: u64, time: Duration) -> (Vec<SuspectRecord>, Option<Error>) {
         let (next, deadline, count) =
             (AtomicU64::new(0), Instant::now() + time, self.suspects.len());
         let (records, share) =
             (vec![SuspectRecord::default(); count], time * self.threads as u32 / count as u32);
-        let state = Mutex::new(HuntState { records, share, error: None });
+        let state = Mutex::new(SuspectsState { records, share, error: None });
         (self.listener)(Event::Started { activity: "Searching", submissions: 0, steps: 0 });
         self.context.prepared.judge.pool.on_threads(self.threads, |executor| {
             let goes_on = |&attempt: &u64| {
@@ -83,7 +83,7 @@ impl MutantHunt<'_> {
             }
         });
         (self.listener)(Event::Finished);
-        let HuntState { records, error, .. } =
+        let SuspectsState { records, error, .. } =
             state.into_inner().unwrap_or_else(PoisonError::into_inner);
         (records, error)
     }
@@ -92,7 +92,7 @@ impl MutantHunt<'_> {
         &self,
         executor: &mut Executor,
         attempt: u64,
-        state: &Mutex<HuntState>,
+        state: &Mutex<SuspectsState>,
     ) -> Result<()> {
         let context = self.context;
         let trial = context.generate(executor, self.seed, attempt)?;
@@ -179,6 +179,6 @@ impl MutantHunt<'_> {
     }
 }
 
-fn lock(state: &Mutex<HuntState>) -> MutexGuard<'_, HuntState> {
+fn lock(state: &Mutex<SuspectsState>) -> MutexGuard<'_, SuspectsState> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
