@@ -8,13 +8,12 @@ use crate::layouts::column;
 use crate::support::{DOUBLE_C, Outcome, Project, result};
 
 /// A file beside `1.in` and `1.ans`, what it holds, and the format that it gives away.
-const FOREIGN: [(&str, &str, &str); 21] = [
-    ("task.yaml", "name: double\nn_input: 1\n", "CMS"),
-    ("problem.xml", "<?xml version=\"1.0\"?><problem><judging/></problem>", "Polygon"),
+const FOREIGN: [(&str, &str, &str); 20] = [
+    ("task.yaml", "n_input: 1\noutput_only: true\n", "CMS output-only"),
+    ("problem.xml", "<problem><judging><script><verifier/></script></judging></problem>", "PCMS"),
     ("init.yml", "test_cases:\n- {in: 1.in, out: 1.ans}\n", "DMOJ"),
     ("info.toml", "title = 'Double'\ntimelimit = 2.0\n", "Library Checker"),
     ("problem.conf", "n_tests 1\ninput_suf in\n", "UOJ"),
-    ("config.yml", "title: Double\nscores:\n  1: 100\n", "sinol"),
     ("config.yml", "1.in:\n  timeLimit: 1000\n  memoryLimit: 1024\n", "Luogu"),
     ("testdata/config.yaml", "time: 1s\nmemory: 64m\n", "Hydro"),
     ("data.yml", "inputFile: '#.in'\noutputFile: '#.ans'\n", "SYZOJ"),
@@ -107,14 +106,18 @@ fn files_that_only_share_a_manifests_name_change_nothing() {
 fn a_manifest_is_told_in_a_zip_in_a_subfolder_and_in_any_saved_form() {
     let project = project();
     let refused = |suite| project.grader(&["run", "--suite", suite, "double.c"]).exits(2);
-    write_zip(&project, "a.zip", &[("a/task.yaml", "n_input: 1"), ("a/1.in", ""), ("a/1.ans", "")]);
-    refused("a.zip").says("a.zip/task.yaml").says("CMS");
+    write_zip(
+        &project,
+        "a.zip",
+        &[("a/problem.conf", "n_tests 1"), ("a/1.in", ""), ("a/1.ans", "")],
+    );
+    refused("a.zip").says("a.zip/problem.conf").says("UOJ");
     let hidden = [(".cs50.yml", "check50: true"), ("tests/1.in", ""), ("tests/1.ans", "")];
     write_zip(&project, "b.zip", &hidden);
     refused("b.zip").says("check50");
-    let wide = "\u{feff}n_input: 1\r\nname: [".encode_utf16().flat_map(u16::to_le_bytes);
-    project.doubling_suite("c/inner", 1).write("suites/c/inner/task.yaml", Vec::from_iter(wide));
-    refused("c").says("c/inner/task.yaml").says("CMS");
+    let wide = "\u{feff}test_cases: 1\r\nname: [".encode_utf16().flat_map(u16::to_le_bytes);
+    project.doubling_suite("c/inner", 1).write("suites/c/inner/init.yml", Vec::from_iter(wide));
+    refused("c").says("c/inner/init.yml").says("DMOJ");
     project.doubling_suite("d/testdata", 1).write("suites/d/problem.yaml", "pid: P1");
     project.write("suites/d/testdata/config.yaml", "checker_type: testlib");
     refused("d").says("Hydro");
@@ -123,15 +126,15 @@ fn a_manifest_is_told_in_a_zip_in_a_subfolder_and_in_any_saved_form() {
 #[test]
 fn a_foreign_folder_stops_only_what_uses_it() {
     let project = project();
-    project.doubling_suite("alien", 1).write("suites/alien/task.yaml", "n_input: 1");
+    project.doubling_suite("alien", 1).write("suites/alien/problem.conf", "n_tests 1");
     project.grader(&["run", "double.c"]).exits(0);
-    project.grader(&["list"]).exits(0).says("suites/double").says("CMS");
+    project.grader(&["list"]).exits(0).says("suites/double").says("UOJ");
     project.grader(&["verify"]).exits(0).says("double passed").says("skipped suites/alien");
     project.grader(&["gen"]).exits(0).says("skipped suites/alien");
-    project.grader(&["verify", "alien"]).exits(2).says("CMS");
-    project.write("alien.c", DOUBLE_C).grader(&["run", "alien.c"]).exits(2).says("CMS");
+    project.grader(&["verify", "alien"]).exits(2).says("UOJ");
+    project.write("alien.c", DOUBLE_C).grader(&["run", "alien.c"]).exits(2).says("UOJ");
     std::fs::remove_dir_all(project.path("suites/double")).unwrap();
-    project.grader(&["verify"]).exits(2).says("CMS");
+    project.grader(&["verify"]).exits(2).says("UOJ");
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn a_wrong_place_for_cases_is_refused_with_its_line() {
 }
 
 #[test]
-fn every_coci_case_runs() {
+fn cocis_names_give_its_samples_and_subtasks() {
     let project = Project::new();
     project.write("two.c", "#include <stdio.h>\nint main(void) { puts(\"2\"); }");
     for (task, label, number) in
@@ -188,13 +191,24 @@ fn every_coci_case_runs() {
         project.write(format!("t/{task}.out.{label}"), format!("{}\n", 2 * number));
     }
     let run = || project.grader(&["run", "--suite", "t", "two.c", "--json", "-"]);
-    let report = run().exits(1).says("scoring is by case").json();
+    let report = run().exits(1).says("2 subtasks but not their points").json();
     let two = &report["results"][0];
     assert_eq!(column(two, "name"), "t.dummy.1 t.1a t.1b t.2");
-    assert_eq!(two["score"], 25);
+    assert_eq!(two["score"], 0);
     assert_eq!(
         (&two["cases"][0]["sample"], &two["cases"][1]["sample"]),
         (&json!(true), &json!(null))
+    );
+    project.write("t/t.out.1a", "2\n").write("t/t.out.1b", "2\n");
+    assert_eq!(run().json()["results"][0]["score"], 50);
+    project.write(
+        "t/suite.toml",
+        "group = [{name = 't.1', points = 30}, {name = 't.2', points = 70}]",
+    );
+    let stated = run();
+    assert_eq!(
+        (&stated.json()["results"][0]["score"], stated.stderr.contains("warning")),
+        (&json!(30), false)
     );
     project.write("t/t.in.2b", "5\n");
     run().exits(2).says("add `t.out.2b`");
@@ -211,7 +225,7 @@ fn what_looks_like_a_case_or_a_tool_and_is_unused_is_reported() {
         ("check.cpp", "this looks like a checker"),
         ("prog/dblchk.cpp", "this looks like a checker"),
         ("interactor.cpp", "this looks like an interactor"),
-        ("submissions/submissions.yaml", "not used"),
+        ("submissions.yaml", "not used"),
     ] {
         let path = format!("suites/double/{file}");
         project.write(&path, "1\n");
@@ -302,6 +316,11 @@ fn a_folder_of_suites_is_never_one_suite() {
         .exits(2)
         .says("suites/contest: this is a folder of suites");
     project.grader(&["list"]).exits(0).says("suites/contest/a").says("suites/contest/b");
+    assert!(
+        !project.grader(&["list", "contest"]).exits(0).says("contest/b").stdout.contains("triple")
+    );
+    project.write("class/b.c", DOUBLE_C);
+    assert_eq!(project.report(&["class"])["results"][0]["suite"], "b");
 
     write_package(&project, "suites/double/old", "2\n");
     run(&project).exits(2).says("cases of its own and also the suite `old`");

@@ -9,6 +9,7 @@ mod commands;
 mod comparison;
 mod compatibility;
 mod containment;
+mod contest_systems;
 mod coursework;
 mod debug;
 mod described;

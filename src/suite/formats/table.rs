@@ -44,6 +44,9 @@ pub static FORMATS: &[SuiteFormat] = &[
         ..by_manifest("an exported suite", exported::detect)
     },
     SuiteFormat { read: Some(icpc::read), ..by_manifest("an ICPC package", icpc::detect) },
+    by_manifest("a PCMS problem", |tree, top| {
+        find(tree, top, &[polygon::FILE_NAME], &["judging script verifier"])
+    }),
     SuiteFormat {
         read: Some(polygon::read),
         is_restatable: true,

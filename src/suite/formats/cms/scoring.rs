@@ -27,11 +27,15 @@ pub fn read(
         _ => {}
     }
     let count = match (gen_file, stated) {
-        (Some(file), Some(count)) if file.lines.len() != count => {
-            let cause = format!("this lists {} cases, but `n_input` is {count}", file.lines.len());
-            return Err(tree.error(gen_file::FILE_NAME, cause));
+        (Some(file), _) => {
+            let count = file.lines.len();
+            // CMS refuses such a task, but task-maker mends `n_input` as it builds one.
+            if let Some(other) = stated.filter(|&other| other != count) {
+                let cause = format!("its {count} cases are used, although `n_input` is {other}");
+                suite.doubt(tree.error(gen_file::FILE_NAME, cause));
+            }
+            count
         }
-        (Some(file), _) => file.lines.len(),
         (None, _) if tree.get("gen/cases.gen").is_some() => {
             let error =
                 tree.error("gen/cases.gen", "subtasks are read from gen/GEN, and not from here");

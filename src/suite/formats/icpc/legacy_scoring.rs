@@ -55,7 +55,7 @@ pub fn custom_grading(root: &DataFolder) -> Option<&Node> {
 /// Whether a program can be accepted although it fails a case.
 pub fn forgives(root: &DataFolder) -> bool {
     let flags = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
-    find_word(root, "grader_flags", &flags).is_some()
+    find_word(root, "grader_flags", &flags).is_some() && custom_grading(root).is_none()
 }
 
 /// For a problem without scores, in which only the graders' verdict counts.

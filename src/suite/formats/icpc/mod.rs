@@ -63,7 +63,7 @@ pub fn read(
     suite.checker = checker(programs, &problem, suite)?;
     let data = cases::read(tree, &problem, suite)?;
     scoring::read(&data, &problem, suite)?;
-    read_grader(programs, &data, suite)?;
+    read_grader(programs, &data, &problem, suite)?;
     warn_of_leftovers(programs, suite);
     if demand == Demand::Complete && !suite.cases.iter().any(|case| is_within(&case.name, "secret"))
     {
@@ -157,13 +157,21 @@ fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Resu
     }
 }
 
-fn read_grader(programs: Programs, data: &DataFolder, suite: &mut Suite) -> Result<()> {
+fn read_grader(
+    programs: Programs,
+    data: &DataFolder,
+    problem: &ProblemSpec,
+    suite: &mut Suite,
+) -> Result<()> {
     let tree = programs.tree;
     match (legacy_scoring::custom_grading(data), &programs_in(programs, "graders")[..]) {
         (None, []) => {}
         (None, _) => {
             let cause = "not used, because no testdata.yaml says `grading: custom`";
             suite.warnings.push(tree.error("graders", cause).to_string());
+        }
+        (Some(key), _) if !problem.scoring => {
+            suite.doubt(key.error("not used, because the problem's `type` is not scoring"));
         }
         (Some(key), []) => return Err(key.error("this needs a program in graders/")),
         (Some(_), [name]) => suite.custom_grader = Some(programs.read_contest_tool(name)?),

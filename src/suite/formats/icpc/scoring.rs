@@ -20,7 +20,7 @@ pub fn read(root: &DataFolder, problem: &ProblemSpec, suite: &mut Suite) -> Resu
         Version::Current => false,
     };
     let foreign = if is_legacy { current_key } else { legacy_key };
-    suite.scoring = match (foreign, current_key.or(legacy_scoring::custom_grading(root))) {
+    suite.scoring = match (foreign, current_key) {
         (_, Some(key)) if !problem.scoring => {
             return Err(key.error("scores are set here, but the problem's `type` is not scoring"));
         }

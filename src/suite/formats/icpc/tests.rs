@@ -142,3 +142,17 @@ fn what_only_verify_would_use_is_named() {
         suite.unchecked[0].contains("Checktestdata") && suite.unchecked[1].contains("Python 2")
     );
 }
+
+#[test]
+fn a_legacy_pass_fail_problem_keeps_its_graders_verdict() {
+    let flags = ["data/sample/testdata.yaml=grader_flags: always_accept", ".memlimit=64\n"];
+    let suite = package("", &SUBTASKS, &flags).unwrap();
+    assert_eq!(
+        (score_of(&suite, "WA AC AC AC AC"), score_of(&suite, "AC AC WA AC AC")),
+        (100.0, 0.0)
+    );
+    assert_eq!(suite.limits.memory, ByteSize::mib(64));
+    assert!(
+        package("problem_format_version: draft", &SUBTASKS, &[]).unwrap().cases[0].limits_stderr
+    );
+}
