@@ -56,7 +56,7 @@ pub fn measure(options: &Options) {
     });
     let medians = race.run(3);
     let cold = medians.of("grader");
-    at_most("times the script", cold / medians.of("compile-run-cmp script"), 0.5);
+    at_most("times the script", cold / medians.of("compile-run-cmp script"), 0.4);
     for (name, seconds) in &medians.peers {
         at_least(&format!("{name}, times the grader"), seconds / cold, 1.0);
     }

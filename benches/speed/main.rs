@@ -1,9 +1,12 @@
 //! Times the grader beside baselines and other tools. docs/performance.md gives the method.
 
 mod class;
+mod coursework;
+mod described;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod large;
+mod loops;
 mod many;
 mod peers;
 mod programs;
@@ -40,6 +43,18 @@ enum Row {
     Stress,
     /// A class of 60, from an empty cache and again unchanged
     Class,
+    /// 24 programs, half of which loop, with one job and with two
+    Loops,
+    /// Programs near their limit, beside loops that use much memory
+    Crowding,
+    /// A class of 60 with a Makefile and command cases
+    Make,
+    /// A class of 60 with tests in pytest, and the memory for 600
+    Pytest,
+    /// A class of 60 with tests in JUnit
+    Junit,
+    /// Validating 10 MB by a description
+    Described,
     /// A repository of 5,000 solutions: cold, unchanged, and with one file changed
     Repository,
     /// 1,000 and 10,000 submissions, with every report
@@ -62,6 +77,12 @@ fn main() {
             Row::Large => large::measure(&options),
             Row::Stress => stress::measure(&options),
             Row::Class => class::measure(&options),
+            Row::Loops => loops::speed_up(&options),
+            Row::Crowding => loops::crowding(&options),
+            Row::Make => coursework::make(&options),
+            Row::Pytest => coursework::pytest(&options),
+            Row::Junit => coursework::junit(&options),
+            Row::Described => described::measure(&options),
             Row::Repository => repository::measure(&options),
             Row::Many => many::measure(&options),
         }

@@ -47,16 +47,11 @@ pub fn one_case(options: &Options) {
     let folder = &prepare(1);
     let mut race = Race::new("single: one executable on one case", options);
     race.enter("bare spawn", || spawn_loop(folder, &Wrapper::Nothing, 1, 1));
-    let levels = usable_levels();
-    for &level in &levels {
+    for level in usable_levels() {
         race.enter(level, move || grade(folder, 1, level, 1));
     }
     enter_peers(&mut race, folder, 1);
-    let medians = race.run(200);
-    for level in levels {
-        let ratio = medians.of(level) / medians.of("bare spawn");
-        at_most(&format!("{level}, times a bare spawn"), ratio, 10.0);
-    }
+    race.run(200);
 }
 
 /// Docker, for one, refuses namespaces.

@@ -15,6 +15,7 @@ use crate::text;
 
 pub const BUILD_BOUNDS: Bounds = Bounds {
     cpu: Duration::from_secs(30),
+    extra_cpu: Duration::ZERO,
     wall: Duration::from_secs(60),
     memory: 1 << 30,
     output: 256 << 10,

@@ -34,8 +34,8 @@ pub struct Executable {
     pub staged: Arc<Staged>,
     /// What the compiler said of its author's files.
     pub warnings: Option<String>,
-    /// It has run out of CPU time even with the machine to itself.
-    pub is_slow_alone: AtomicBool,
+    /// It has run out of CPU time, and not because of its neighbours.
+    pub is_known_slow: AtomicBool,
     /// The same program on a faster runtime, if it builds there.
     pub faster: Option<Arc<Executable>>,
     products: Products,
@@ -76,7 +76,7 @@ impl Executable {
             staged: staged.clone(),
             warnings,
             products,
-            is_slow_alone: false.into(),
+            is_known_slow: false.into(),
             faster: None,
         }
     }
@@ -177,6 +177,7 @@ fn limit_values(limits: Limits) -> [String; 3] {
 fn bounds_for(limits: Limits) -> Bounds {
     Bounds {
         cpu: limits.time.mul_f64(STOP_FACTOR),
+        extra_cpu: Duration::ZERO,
         wall: limits.time * 2 + Duration::from_secs(1),
         memory: limits.memory.0,
         output: limits.output.0,

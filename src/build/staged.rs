@@ -11,6 +11,7 @@ use crate::cache::{Key, KeyBuilder};
 use crate::language::frameworks::{self, Framework, OwnSource};
 use crate::language::{
     Language, LibraryFailure, ProgramForm, Shebang, WarmUp, is_build_file, structure_digest,
+    with_macro_of_cms,
 };
 use crate::model::{
     Blob, ByteSize, Dialect, Error, FileRole, MAX_SOURCE, NamedFile, Program, ProgramFile,
@@ -308,6 +309,7 @@ impl Staged {
         match (&self.dialect, &self.surroundings) {
             _ if *has_own_compile => vec![compile.clone()],
             (Dialect::Contest, _) => conventions.contest_commands(compile, ""),
+            (Dialect::Cms, _) => conventions.contest_commands(&with_macro_of_cms(compile), ""),
             (Dialect::Stated(compiler), _) => conventions.contest_commands(compile, compiler),
             (Dialect::Usual, Some(around)) => {
                 libraries.commands(compile, around.dialect.as_deref())

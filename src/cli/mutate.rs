@@ -36,14 +36,16 @@ pub fn mutate(args: &MutateArgs, config: &Config) -> Result<Exit> {
     let json = args.search.json.as_deref().map(Destination::open).transpose()?;
     let sandbox = args.judge.start_sandbox()?;
     let catalog = args.judge.catalog(config)?;
-    let suite = mutate::with_oracle(&*catalog.load(&args.suite)?);
+    let solutions = args.solution.as_ref().map(Glob::compile_matcher);
+    let suite =
+        mutate::with_oracle(&*catalog.load(&args.suite)?, solutions.as_ref(), &config.languages);
     check_searchable(&suite)?;
     let options = MutateOptions {
         time: args.seconds.map(|seconds| seconds.0),
         attempts: args.search.attempts(),
         seed: args.search.seed(),
         most_mutants: args.mutants.into(),
-        solutions: args.solution.as_ref().map(Glob::compile_matcher),
+        solutions,
         save: args.search.save,
     };
     args.judge.with_judge(sandbox, config, &catalog, args.search.json.as_slice(), |judge| {

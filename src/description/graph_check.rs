@@ -46,10 +46,10 @@ pub fn flaw(
         let [a, b] = [edges[position].0, edges[position].1].map(|v| v as i128 + rules.first_vertex);
         Some((Some(position), format!("the edge {a} {b} {cause}")))
     };
-    if rules.is_simple || rules.kind != GraphKind::Any {
-        if let Some(position) = edges.iter().position(|(a, b)| a == b) {
-            return at(position, "is a loop");
-        }
+    if (rules.is_simple || rules.kind != GraphKind::Any)
+        && let Some(position) = edges.iter().position(|(a, b)| a == b)
+    {
+        return at(position, "is a loop");
     }
     if rules.is_simple && rules.kind != GraphKind::Tree {
         let mut seen = HashSet::with_capacity(edges.len());

@@ -8,12 +8,9 @@ pub struct InputWriter {
 }
 
 impl InputWriter {
-    /// An empty word takes no space either.
     pub fn word(&mut self, word: &[u8]) {
-        if !word.is_empty() {
-            self.separate();
-            self.bytes.extend_from_slice(word);
-        }
+        self.separate();
+        self.bytes.extend_from_slice(word);
     }
 
     pub fn number(&mut self, value: i128, decimals: u32) {

@@ -220,7 +220,8 @@ impl<'a> DescribedReader<'a> {
         let may_be_empty = || exactly(&field.length.low.expression, &self.memory) == Some(0);
         let (start, row) = match self.next_word(pattern.allows(b' ')) {
             Some(word) => word,
-            None if may_be_empty() => (self.at, &[][..]),
+            // With the space before it, or without.
+            None if may_be_empty() => (self.value_start().unwrap_or(self.at), &[][..]),
             None => return Err(self.expected(&self.name(id))),
         };
         self.at = start + row.len();

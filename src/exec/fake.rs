@@ -113,16 +113,19 @@ impl<'c> FakeExecutor<'c> {
         concurrency: Concurrency,
         behaviour: FakeBehaviour,
         limit: Duration,
+        extra_cpu: Duration,
     ) -> FakeRun {
         let _admission = self.gate.enter(concurrency);
         let (running, begun) = self.change_runs(|(running, begun)| (running + 1, begun + 1));
-        let stop = limit.mul_f64(STOP_FACTOR);
+        let stop = limit.mul_f64(STOP_FACTOR) + extra_cpu;
         let undisturbed = behaviour.cpu.min(stop);
         self.clock.sleep(undisturbed);
         let had_neighbours = running > 1 || self.change_runs(|runs| runs).1 > begun;
         let slowdown = if had_neighbours { behaviour.slowdown } else { 1.0 };
         let cpu = behaviour.cpu.mul_f64(slowdown).min(stop);
-        self.clock.sleep(cpu.saturating_sub(undisturbed));
+        if cpu > undisturbed {
+            self.clock.sleep(cpu - undisturbed);
+        }
         self.change_runs(|(running, begun)| (running - 1, begun));
         let crowded = had_neighbours && behaviour.is_fragile;
         let stopped = (cpu == stop).then_some(Stop::CpuTime);

@@ -1,7 +1,8 @@
 //! Which runs are repeated alone, so that verdicts do not depend on what ran beside them.
 //!
-//! One exception keeps an endless loop from stopping all other work at every case: once a program
-//! has timed out alone, its further timeouts are believed.
+//! Neighbours inflate CPU time through shared caches and cores. So a run beside others goes on past
+//! its limit, to a margin that they cannot explain. One that is stopped there has timed out, which
+//! is how endless loops end. Only one that ends between the limit and the margin is repeated.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -11,8 +12,14 @@ use super::gate::Concurrency;
 use crate::model::Result;
 use crate::runner::{Facts, Stop};
 
-/// A run is stopped at this many times its CPU limit, so that a near miss finishes.
+/// A run alone is stopped at this many times its CPU limit, so that a near miss finishes.
 pub const STOP_FACTOR: f64 = 1.15;
+/// The same beside other runs, until the program is known to be slow.
+pub const FIRST_MARGIN: f64 = 3.0;
+/// And from then on. At the first margin, two jobs would be slower than one on an endless loop.
+pub const LATER_MARGIN: f64 = 1.75;
+/// From this share of its limit on, a run is flagged.
+const NEAR_LIMIT: f64 = 0.85;
 
 /// What the policy needs to know of one try.
 pub trait Timed {
@@ -22,14 +29,25 @@ pub trait Timed {
     fn is_timeout(&self) -> bool;
 }
 
+/// When a timeout that load may have caused is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RerunTime {
+    AtOnce,
+    /// The caller asks again with `Now`, when that holds up less other work.
+    Later,
+    /// This is that second call.
+    Now,
+}
+
 /// The policy for the runs of one program.
 pub struct RerunPolicy<'a> {
     /// Names the run in the log.
     pub name: &'a str,
     pub time_limit: Duration,
     pub has_neighbours: bool,
-    /// The program has run out of CPU time even with the machine to itself.
-    pub is_slow_alone: &'a AtomicBool,
+    pub rerun_time: RerunTime,
+    /// The program has run out of CPU time, and not because of its neighbours.
+    pub is_known_slow: &'a AtomicBool,
 }
 
 /// The try that counts.
@@ -37,49 +55,75 @@ pub struct Settled<T> {
     pub run: T,
     /// Load on the machine could have decided it.
     pub is_borderline: bool,
+    /// It counts only until its rerun, which was left for later.
+    pub awaits_rerun: bool,
 }
 
 impl RerunPolicy<'_> {
-    /// Calls `attempt` beside the other runs, and once more alone if they may have mattered.
+    /// Calls `attempt` beside the other runs, and once more alone if they may have mattered. Its
+    /// second argument is how far the run may go on past where it would be stopped alone.
     pub fn settle<T: Timed>(
         &self,
-        mut attempt: impl FnMut(Concurrency) -> Result<T>,
+        mut attempt: impl FnMut(Concurrency, Duration) -> Result<T>,
     ) -> Result<Settled<T>> {
-        let first = attempt(Concurrency::Shared)?;
-        let facts = first.facts();
-        let was_near_limit = self.is_near_limit(facts);
-        // Neighbours inflate CPU time through shared caches and cores, so a first TLE is confirmed.
-        let may_be_slowed = facts.stopped == Some(Stop::CpuTime)
-            && self.has_neighbours
-            && !self.is_slow_alone.load(Ordering::Relaxed);
-        let was_disturbed = facts.may_be_spoilt() || was_killed_from_outside(facts);
-        let reason = if was_disturbed {
-            "another process may have starved or killed it"
-        } else if was_near_limit {
-            "it ended near its time limit"
-        } else if may_be_slowed {
-            "it is the program's first timeout"
-        } else {
-            return Ok(Settled { run: first, is_borderline: false });
-        };
-        log::debug!("{}: run again alone, because {reason}", self.name);
-        let second = attempt(Concurrency::Exclusive)?;
-        let is_hopeless = second.facts().stopped == Some(Stop::CpuTime);
-        self.is_slow_alone.fetch_or(is_hopeless, Ordering::Relaxed);
-        let is_borderline =
-            was_near_limit || self.is_near_limit(second.facts()) || (may_be_slowed && !is_hopeless);
-        // Noise only ever adds time, so a run within the limit stands.
-        let first_stands = second.is_timeout() && !first.is_timeout() && !was_disturbed;
-        Ok(Settled { run: if first_stands { first } else { second }, is_borderline })
+        let mut has_doubtful_time = true;
+        if self.rerun_time != RerunTime::Now {
+            let margin = self.margin();
+            let extra = self.time_limit.mul_f64(margin - STOP_FACTOR);
+            let first = attempt(Concurrency::Shared, extra)?;
+            let facts = first.facts();
+            has_doubtful_time = self.is_doubtful(&first, margin);
+            let reason = if facts.may_be_spoilt() || was_killed_from_outside(facts) {
+                "another process may have starved or killed it"
+            } else if !has_doubtful_time {
+                return Ok(self.settled(first, false));
+            } else if self.rerun_time == RerunTime::Later && self.has_neighbours {
+                log::debug!(
+                    "{}: to be run again alone, because load may have slowed it",
+                    self.name
+                );
+                return Ok(Settled { run: first, is_borderline: true, awaits_rerun: true });
+            } else {
+                "load may have slowed it"
+            };
+            log::debug!("{}: run again alone, because {reason}", self.name);
+        }
+        let alone = attempt(Concurrency::Exclusive, Duration::ZERO)?;
+        Ok(self.settled(alone, has_doubtful_time))
     }
 
-    fn is_near_limit(&self, facts: &Facts) -> bool {
-        let limit = self.time_limit;
+    fn margin(&self) -> f64 {
+        match (self.has_neighbours, self.is_known_slow.load(Ordering::Relaxed)) {
+            (false, _) => STOP_FACTOR,
+            (true, false) => FIRST_MARGIN,
+            (true, true) => LATER_MARGIN,
+        }
+    }
+
+    /// Whether it may end otherwise with the machine to itself.
+    fn is_doubtful(&self, run: &impl Timed, margin: f64) -> bool {
+        let facts = run.facts();
         match facts.stopped {
             Some(Stop::WallTime) => true,
-            // One that ended by itself well past the limit was split over processes, and is no near miss.
-            None => (limit.mul_f64(0.85)..limit.mul_f64(1.25)).contains(&facts.cpu),
-            Some(_) => false,
+            _ if facts.cpu <= self.time_limit => false,
+            // Alone it may have been stopped before it failed in that other way.
+            _ if !run.is_timeout() => margin > STOP_FACTOR,
+            Some(Stop::CpuTime) => false,
+            // One that ended by itself well past the margin was split over processes.
+            _ => facts.cpu < self.time_limit.mul_f64(margin + 0.1),
+        }
+    }
+
+    fn settled<T: Timed>(&self, run: T, had_doubtful_time: bool) -> Settled<T> {
+        let facts = run.facts();
+        let is_hopeless = facts.stopped == Some(Stop::CpuTime);
+        self.is_known_slow.fetch_or(is_hopeless, Ordering::Relaxed);
+        let near = self.time_limit.mul_f64(NEAR_LIMIT)..self.time_limit.mul_f64(STOP_FACTOR);
+        let is_near = facts.stopped.is_none() && near.contains(&facts.cpu);
+        Settled {
+            run,
+            is_borderline: is_near || (had_doubtful_time && !is_hopeless),
+            awaits_rerun: false,
         }
     }
 }

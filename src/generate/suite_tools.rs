@@ -322,7 +322,7 @@ impl<'s> SuiteTools<'s> {
     ) -> Result<T> {
         let (data, check) = (&self.prepared.load(case)?, self.prepared.check(executor)?);
         let limits = self.prepared.reference_limits(Some(case));
-        work(executor, CaseRun { program: reference, data, check, limits, history: &self.history })
+        work(executor, CaseRun::new(reference, data, check, limits, &self.history))
     }
 
     /// What `reference` does on the case, held against what the case states and `gen` does not write.

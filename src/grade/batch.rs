@@ -9,13 +9,12 @@ use super::case_queue::{CaseQueue, CaseResults, Coverage};
 use super::job::Job;
 use super::job_result::JobResult;
 use super::prepared_suite::PreparedSuite;
-use super::schedule::{JobRunner, Scheduler};
+use super::schedule::{CaseProgress, JobRunner, Scheduler};
 use crate::build::{Executable, Staged};
+use crate::exec::rerun::RerunTime;
 use crate::exec::{Executor, SystemClock};
 use crate::judge::Judge;
-use crate::model::{
-    ByteSize, CaseResult, Error, Event, Listener, Result, Submission, SubmissionResult,
-};
+use crate::model::{ByteSize, Error, Event, Listener, Result, Submission, SubmissionResult};
 use crate::runner::interrupt;
 
 /// A submission, and the suite that it is graded on.
@@ -162,8 +161,14 @@ impl JobRunner for BatchRunner<'_, '_, '_> {
         self.0.jobs[job].build(self.1)
     }
 
-    fn run_case(&mut self, job: usize, program: &Self::Program, case: usize) -> Option<CaseResult> {
-        self.0.jobs[job].run_case(self.1, program, case)
+    fn run_case(
+        &mut self,
+        job: usize,
+        program: &Self::Program,
+        case: usize,
+        rerun_time: RerunTime,
+    ) -> CaseProgress {
+        self.0.jobs[job].run_case(self.1, program, case, rerun_time)
     }
 
     fn conclude(&mut self, job: usize, results: CaseResults) {

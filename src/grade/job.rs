@@ -8,9 +8,11 @@ use super::job_result::JobResult;
 use super::prepared_suite::PreparedSuite;
 use super::record::Record;
 use super::reference_check::ReferenceResult;
+use super::schedule::CaseProgress;
 use crate::build::{Build, Executable, Staged, missing_package};
 use crate::cache::Key;
 use crate::exec::Executor;
+use crate::exec::rerun::RerunTime;
 use crate::judge::{CaseRun, JudgedCase, RunHistory, judge_case};
 use crate::model::{
     ByteSize, CaseResult, Checker, Detail, Error, Event, Limits, Listener, Result, Verdict,
@@ -168,20 +170,21 @@ impl<'a> Job<'a> {
         None
     }
 
-    /// The result of one case, unless the run was interrupted.
     pub fn run_case(
         &self,
         executor: &mut Executor,
         program: &Executable,
         index: usize,
-    ) -> Option<CaseResult> {
+        rerun_time: RerunTime,
+    ) -> CaseProgress {
         if let Some(result) = self.recall_late(index) {
-            return Some(result);
+            return CaseProgress::Judged(result);
         }
         let case = &self.prepared.suite.cases[index];
-        let (result, key) = match self.judge(executor, program, index) {
-            Ok(judged) => judged,
-            Err(error) if error.is_interruption() => return None,
+        let (result, key) = match self.judge(executor, program, index, rerun_time) {
+            Ok(Some(judged)) => judged,
+            Ok(None) => return CaseProgress::AwaitsRerun,
+            Err(error) if error.is_interruption() => return CaseProgress::Interrupted,
             Err(error) => {
                 let unjudged =
                     CaseResult::unmeasured(case.name.clone(), case.sample, Verdict::JudgeError);
@@ -206,23 +209,25 @@ impl<'a> Job<'a> {
                 record.save(&self.prepared.judge.cache);
             }
         }
-        Some(self.with_award_checked(index, result))
+        CaseProgress::Judged(self.with_award_checked(index, result))
     }
 
-    /// A case's result, and its key if the result may be stored.
+    /// A case's result, and its key if the result may be stored. None if it awaits its rerun.
     fn judge(
         &self,
         executor: &mut Executor,
         program: &Executable,
         index: usize,
-    ) -> Result<(CaseResult, Option<Key>)> {
+        rerun_time: RerunTime,
+    ) -> Result<Option<(CaseResult, Option<Key>)>> {
         let prepared = self.prepared;
         let (data, check) = (prepared.case_data(index)?, prepared.check(executor)?);
         let stores = prepared.judge.reuses_results;
         let history = &self.state().history.clone();
         let limits = prepared.case_limits(&data.case, &self.staged.language().id);
-        let run = CaseRun { program, data, check, limits, history };
-        let JudgedCase { result, mut is_repeatable } = std::thread::scope(|scope| {
+        let mut run = CaseRun::new(program, data, check, limits, history);
+        run.rerun_time = rerun_time;
+        let JudgedCase { result, mut is_repeatable, awaits_rerun } = std::thread::scope(|scope| {
             // The key is needed only afterwards, so a large case is hashed while it runs.
             if stores && data.is_large() {
                 let _ =
@@ -230,6 +235,9 @@ impl<'a> Job<'a> {
             }
             judge_case(executor, run)
         })?;
+        if awaits_rerun {
+            return Ok(None);
+        }
         if result.verdict == Verdict::RuntimeError
             && let Some(stderr) = result.detail.as_ref().and_then(|detail| detail.stderr.as_ref())
             && let Some(error) = program.staged.absent_from_run(&stderr.text)
@@ -242,11 +250,11 @@ impl<'a> Job<'a> {
                 self.check_machine(executor, run, failure)? == ReferenceResult::NoObjection;
         }
         if !stores || !is_repeatable {
-            return Ok((result, None));
+            return Ok(Some((result, None)));
         }
         let key = prepared.case_key(index)?;
         let is_unchanged = prepared.is_unchanged(index) && program.staged.is_unchanged();
-        Ok((result, is_unchanged.then_some(key)))
+        Ok(Some((result, is_unchanged.then_some(key))))
     }
 
     /// An error if the machine may be to blame for a failure.

@@ -107,7 +107,7 @@ impl<'j> PreparedSuite<'j> {
     /// A solution with the files that the suite supplies, ready to build.
     pub fn stage(&self, program: &Program) -> Result<Arc<Staged>> {
         let mut staged = self.stage_as(program, ProgramRole::Solution)?;
-        let is_contest = self.dialect_of(program) == Dialect::Contest;
+        let is_contest = matches!(self.dialect_of(program), Dialect::Contest | Dialect::Cms);
         let is_installed = |id: &&str| is_contest && self.judge.builder.toolchain(id).is_ok();
         if let Some(id) = staged.language().faster_twin.filter(is_installed) {
             let twin = program.clone().with(&|one| one.language = id.into());
@@ -122,8 +122,8 @@ impl<'j> PreparedSuite<'j> {
 
     fn dialect_of(&self, program: &Program) -> Dialect {
         match &program.dialect {
-            Dialect::Usual => self.suite.dialect.clone(),
-            own => own.clone(),
+            stated @ Dialect::Stated(_) => stated.clone(),
+            _ => self.suite.dialect.clone(),
         }
     }
 

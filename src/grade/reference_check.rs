@@ -42,7 +42,7 @@ impl ReferenceCheck {
             let Ok(program) = builder.build_tool(executor, reference, "reference") else {
                 return Ok(ReferenceResult::NoObjection);
             };
-            let run = CaseRun { program: &program, history: &self.history, limits, ..run };
+            let run = CaseRun::new(&program, run.data, run.check, limits, &self.history);
             let result = judge_case(executor, run)?.result;
             match (result.verdict, &case.action) {
                 (Verdict::Accepted, _) => Ok(ReferenceResult::NoObjection),

@@ -2,12 +2,25 @@
 //!
 //! A thread keeps to one program, whose folder it has mounted. When that runs out it builds the
 //! next, and when none is left to build it helps with the cases of others.
+//!
+//! A rerun needs the machine to itself, and so has to wait for every run under way. A job that
+//! needs one is set aside, and the reruns are done together when a thread finds no other work.
 
 use std::collections::VecDeque;
 
 use super::case_queue::{CaseQueue, CaseResults};
+use crate::exec::rerun::RerunTime;
 use crate::exec::{Clock, Monitor};
 use crate::model::CaseResult;
+
+/// With this many waiting, reruns begin at once, since each keeps its program's files open.
+const MOST_WAITING_RERUNS: usize = 128;
+
+pub enum CaseProgress {
+    Judged(CaseResult),
+    AwaitsRerun,
+    Interrupted,
+}
 
 /// What one thread does with the work that it is given. Jobs go by number.
 pub trait JobRunner {
@@ -18,8 +31,13 @@ pub trait JobRunner {
     /// The job's program, unless it cannot be built.
     fn build(&mut self, job: usize) -> Option<Self::Program>;
 
-    /// The case's result, unless the run was interrupted.
-    fn run_case(&mut self, job: usize, program: &Self::Program, case: usize) -> Option<CaseResult>;
+    fn run_case(
+        &mut self,
+        job: usize,
+        program: &Self::Program,
+        case: usize,
+        rerun_time: RerunTime,
+    ) -> CaseProgress;
 
     /// Takes a job's results. It is called once for each job.
     fn conclude(&mut self, job: usize, results: CaseResults);
@@ -32,6 +50,10 @@ struct WorkList<'a, P> {
     building: usize,
     /// Built, and not yet concluded.
     open: Vec<OpenJob<'a, P>>,
+    /// The jobs and cases that wait for their reruns.
+    reruns: VecDeque<(usize, usize)>,
+    /// Reruns have begun, and go before other work until none is left.
+    is_rerunning: bool,
     /// A thread has panicked, so what it took will never be finished.
     is_abandoned: bool,
 }
@@ -51,11 +73,13 @@ struct OpenJob<'a, P> {
     job: usize,
     program: P,
     queue: CaseQueue<'a>,
+    /// While there are any it starts no case, since they may make the rest pointless.
+    unfinished_reruns: usize,
 }
 
 enum NextStep<'a, P> {
     Build(usize, CaseQueue<'a>),
-    Run { job: usize, program: P, case: usize },
+    Run { job: usize, program: P, case: usize, rerun_time: RerunTime },
     Stop,
 }
 
@@ -63,7 +87,14 @@ impl<'a, P: Clone> Scheduler<'a, P> {
     /// The jobs are built in this order, and each has a case to run.
     pub fn new(jobs: Vec<(usize, CaseQueue<'a>)>, clock: &'a dyn Clock) -> Self {
         Self(Monitor::new(
-            WorkList { unbuilt: jobs.into(), building: 0, open: Vec::new(), is_abandoned: false },
+            WorkList {
+                unbuilt: jobs.into(),
+                building: 0,
+                open: Vec::new(),
+                reruns: VecDeque::new(),
+                is_rerunning: false,
+                is_abandoned: false,
+            },
             clock,
         ))
     }
@@ -83,8 +114,9 @@ impl<'a, P: Clone> Scheduler<'a, P> {
                 NextStep::Build(job, queue) => {
                     (job, self.finish_build(job, runner.build(job), queue))
                 }
-                NextStep::Run { job, program, case } => {
-                    (job, self.finish_case(job, case, runner.run_case(job, &program, case)))
+                NextStep::Run { job, program, case, rerun_time } => {
+                    let progress = runner.run_case(job, &program, case, rerun_time);
+                    (job, self.finish_case(job, case, rerun_time, progress))
                 }
                 NextStep::Stop => return,
             };
@@ -113,7 +145,7 @@ impl<'a, P: Clone> Scheduler<'a, P> {
         self.0.change(|work| {
             work.building -= 1;
             let Some(program) = program else { return Some(queue) };
-            work.open.push(OpenJob { job, program, queue });
+            work.open.push(OpenJob { job, program, queue, unfinished_reruns: 0 });
             None
         })
     }
@@ -123,12 +155,21 @@ impl<'a, P: Clone> Scheduler<'a, P> {
         &self,
         job: usize,
         case: usize,
-        result: Option<CaseResult>,
+        rerun_time: RerunTime,
+        progress: CaseProgress,
     ) -> Option<CaseQueue<'a>> {
         self.0.change(|work| {
             let position = work.open.iter().position(|open| open.job == job)?;
-            let queue = &mut work.open[position].queue;
-            queue.finish(case, result);
+            let OpenJob { queue, unfinished_reruns, .. } = &mut work.open[position];
+            *unfinished_reruns -= usize::from(rerun_time == RerunTime::Now);
+            match progress {
+                CaseProgress::Judged(result) => queue.finish(case, Some(result)),
+                CaseProgress::Interrupted => queue.finish(case, None),
+                CaseProgress::AwaitsRerun => {
+                    *unfinished_reruns += 1;
+                    work.reruns.push_back((job, case));
+                }
+            }
             if queue.is_over() { Some(work.open.remove(position).queue) } else { None }
         })
     }
@@ -137,10 +178,13 @@ impl<'a, P: Clone> Scheduler<'a, P> {
 impl<'a, P: Clone> WorkList<'a, P> {
     /// What a thread that last worked on `current` should do. None if it must wait.
     fn next_step(&mut self, current: Option<usize>) -> Option<NextStep<'a, P>> {
-        let case_of = |open: &mut OpenJob<P>| {
-            let case = open.queue.take()?;
-            Some(NextStep::Run { job: open.job, program: open.program.clone(), case })
+        let case_of = |open: &mut OpenJob<'a, P>| {
+            let case = if open.unfinished_reruns == 0 { open.queue.take()? } else { return None };
+            Some(open.step(case, RerunTime::Later))
         };
+        if self.is_rerunning || self.reruns.len() >= MOST_WAITING_RERUNS {
+            return self.next_rerun();
+        }
         let own = self.open.iter_mut().find(|open| Some(open.job) == current);
         if let Some(step) = own.and_then(case_of) {
             return Some(step);
@@ -152,6 +196,18 @@ impl<'a, P: Clone> WorkList<'a, P> {
         if self.building == 0 && self.open.is_empty() {
             return Some(NextStep::Stop);
         }
-        self.open.iter_mut().find_map(case_of)
+        self.open.iter_mut().find_map(case_of).or_else(|| self.next_rerun())
+    }
+
+    fn next_rerun(&mut self) -> Option<NextStep<'a, P>> {
+        let (job, case) = self.reruns.pop_front()?;
+        self.is_rerunning = !self.reruns.is_empty();
+        Some(self.open.iter().find(|open| open.job == job)?.step(case, RerunTime::Now))
+    }
+}
+
+impl<'a, P: Clone> OpenJob<'a, P> {
+    fn step(&self, case: usize, rerun_time: RerunTime) -> NextStep<'a, P> {
+        NextStep::Run { job: self.job, program: self.program.clone(), case, rerun_time }
     }
 }

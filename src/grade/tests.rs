@@ -9,10 +9,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::case_queue::{CaseQueue, CaseResults, Coverage};
-use super::schedule::{JobRunner, Scheduler};
+use super::schedule::{CaseProgress, JobRunner, Scheduler};
 use crate::exec::Concurrency;
 use crate::exec::fake::{FakeBehaviour, FakeClock, FakeExecutor};
-use crate::exec::rerun::{RerunPolicy, STOP_FACTOR, Timed};
+use crate::exec::rerun::{FIRST_MARGIN, LATER_MARGIN, RerunPolicy, RerunTime, Timed};
 use crate::model::{Blob, Case, CaseResult, Group, GroupMember, Origin, Suite, Verdict};
 use crate::score;
 
@@ -97,7 +97,7 @@ struct Simulation<'a> {
     executor: FakeExecutor<'a>,
     threads: usize,
     interrupt_at: Duration,
-    is_slow_alone: Vec<AtomicBool>,
+    is_known_slow: Vec<AtomicBool>,
     concluded: Mutex<Vec<(usize, CaseResults)>>,
 }
 
@@ -110,27 +110,40 @@ impl JobRunner for &Simulation<'_> {
 
     fn build(&mut self, job: usize) -> Option<()> {
         let building = FakeCase::taking(self.programs[job].build_time?, 1.0).behaviour;
-        self.executor.run(Concurrency::Shared, building, Duration::from_secs(30));
+        self.executor.run(Concurrency::Shared, building, Duration::from_secs(30), Duration::ZERO);
         Some(())
     }
 
-    fn run_case(&mut self, job: usize, (): &(), case: usize) -> Option<CaseResult> {
+    fn run_case(
+        &mut self,
+        job: usize,
+        (): &(),
+        case: usize,
+        rerun_time: RerunTime,
+    ) -> CaseProgress {
         let case = self.programs[job].cases[case];
         let policy = RerunPolicy {
             name: "",
             time_limit: LIMIT,
             has_neighbours: self.threads > 1,
-            is_slow_alone: &self.is_slow_alone[job],
+            rerun_time,
+            is_known_slow: &self.is_known_slow[job],
         };
-        let attempt = |concurrency| Ok(self.executor.run(concurrency, case.behaviour, LIMIT));
-        let run = policy.settle(attempt).unwrap().run;
+        let attempt =
+            |concurrency, extra| Ok(self.executor.run(concurrency, case.behaviour, LIMIT, extra));
+        let settled = policy.settle(attempt).unwrap();
+        let run = settled.run;
         let verdict = match case.is_right {
             _ if run.is_timeout() => Verdict::TimeLimit,
             _ if !run.facts.succeeded() => Verdict::RuntimeError,
             true => Verdict::Accepted,
             false => Verdict::WrongAnswer,
         };
-        (!self.is_interrupted()).then(|| result(verdict))
+        match settled.awaits_rerun {
+            _ if self.is_interrupted() => CaseProgress::Interrupted,
+            true => CaseProgress::AwaitsRerun,
+            false => CaseProgress::Judged(result(verdict)),
+        }
     }
 
     fn conclude(&mut self, job: usize, results: CaseResults) {
@@ -153,7 +166,7 @@ fn simulate(
         executor: FakeExecutor::new(&clock),
         threads,
         interrupt_at,
-        is_slow_alone: programs.iter().map(|_| false.into()).collect(),
+        is_known_slow: programs.iter().map(|_| false.into()).collect(),
         concluded: Mutex::default(),
     };
     let mut pending = Vec::new();
@@ -185,12 +198,16 @@ fn simulate(
 }
 
 fn any_case() -> impl Strategy<Value = FakeCase> {
-    let cpu_ms = prop_oneof![6 => 1..300u64, 3 => 700..1100u64, 1 => Just(60_000)];
+    let cpu_ms =
+        prop_oneof![6 => 1..300u64, 3 => 700..1100u64, 1 => 1100..4000u64, 1 => Just(60_000)];
     let chances = [0.1, 0.8, 0.2].map(proptest::bool::weighted);
-    (cpu_ms, 1.0..3.0, chances).prop_map(|(cpu_ms, slowdown, [is_fragile, is_right, is_cached])| {
-        let behaviour = FakeBehaviour { cpu: Duration::from_millis(cpu_ms), slowdown, is_fragile };
-        FakeCase { behaviour, is_right, is_cached }
-    })
+    (cpu_ms, 1.0..FIRST_MARGIN, chances).prop_map(
+        |(cpu_ms, slowdown, [is_fragile, is_right, is_cached])| {
+            let behaviour =
+                FakeBehaviour { cpu: Duration::from_millis(cpu_ms), slowdown, is_fragile };
+            FakeCase { behaviour, is_right, is_cached }
+        },
+    )
 }
 
 fn any_program() -> impl Strategy<Value = FakeProgram> {
@@ -200,12 +217,11 @@ fn any_program() -> impl Strategy<Value = FakeProgram> {
         .prop_map(without_unconfirmed_timeouts)
 }
 
-/// Once a program has timed out alone, its further timeouts are believed. So load must not push
-/// another of its cases from within the limit to where it is stopped.
+/// A program that is known to be slow has a narrower margin, past which load must not push it.
 fn without_unconfirmed_timeouts(mut program: FakeProgram) -> FakeProgram {
-    if program.cases.iter().any(|case| case.behaviour.cpu >= LIMIT.mul_f64(STOP_FACTOR)) {
+    if program.cases.iter().any(|case| case.behaviour.cpu > LIMIT) {
         for FakeCase { behaviour, .. } in &mut program.cases {
-            let most = 0.99 * STOP_FACTOR * LIMIT.div_duration_f64(behaviour.cpu);
+            let most = 0.99 * LATER_MARGIN * LIMIT.div_duration_f64(behaviour.cpu);
             behaviour.slowdown = behaviour.slowdown.min(most).max(1.0);
         }
     }
@@ -261,4 +277,33 @@ fn threads_share_the_cases_of_one_program() {
     let suite = suite(&[(false, false); 3]);
     let time = |threads| simulate(&suite, &programs, Coverage::Needed, threads, Duration::MAX).1;
     assert_eq!([1, 3, 9].map(|threads| time(threads).as_millis()), [1900, 1300, 1100]);
+}
+
+/// In simulated time, on 1,000 students of whom one in five loops on every case.
+#[test]
+fn endless_loops_hold_up_no_other_job() {
+    let program = |student: usize| {
+        let cpu = if student % 5 == 2 { 1000 * LIMIT } else { LIMIT / 20 };
+        FakeProgram { build_time: Some(LIMIT), cases: vec![FakeCase::taking(cpu, 1.0); CASES] }
+    };
+    let (suite, programs) = (suite(&[(false, false); 3]), Vec::from_iter((0..1000).map(program)));
+    let [one, many] =
+        [1, 64].map(|jobs| simulate(&suite, &programs, Coverage::Needed, jobs, Duration::MAX).1);
+    let speed_up = one.div_duration_f64(many);
+    println!("64 jobs are {speed_up:.1} times as fast as one");
+    assert!(speed_up >= 40.0, "{speed_up}");
+}
+
+#[test]
+fn reruns_wait_until_they_hold_up_nothing() {
+    let mut slow = vec![FakeCase::taking(Duration::ZERO, 1.0); CASES];
+    let mut steady = slow.clone();
+    (slow[0], steady[0]) = (FakeCase::taking(2 * LIMIT, 1.0), FakeCase::taking(LIMIT * 3 / 4, 1.0));
+    let cases = [slow].into_iter().chain(vec![steady; 8]);
+    let programs =
+        Vec::from_iter(cases.map(|cases| FakeProgram { build_time: Some(Duration::ZERO), cases }));
+    let (_, time) =
+        simulate(&suite(&[(false, false); 3]), &programs, Coverage::Needed, 2, Duration::MAX);
+    // Both threads work until 4.25 s and 3.75 s, and the rerun takes 1.15 s.
+    assert_eq!(time.as_millis(), 5400);
 }

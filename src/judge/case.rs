@@ -23,14 +23,15 @@ const SHOWN_SETUP_BYTES: usize = 4 << 10;
 pub fn judge_case(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
     let Some(faster) = &run.program.faster else { return judge_as_built(executor, run) };
     let first = judge_as_built(executor, CaseRun { program: faster, ..run })?;
-    if first.result.verdict == Verdict::Accepted {
+    if first.result.verdict == Verdict::Accepted || first.awaits_rerun {
         return Ok(first);
     }
     // The usual runtime has more libraries, a later edition and other habits, which the program may need.
     let mut usual = judge_as_built(executor, run)?;
     usual.is_repeatable &= first.is_repeatable;
-    let did_crash = matches!(first.result.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
-    if usual.result.verdict == Verdict::Accepted || did_crash {
+    // Running out of time on the slower one says least, unless the faster lacked a library or memory.
+    let is_first_telling = first.is_repeatable && first.result.verdict != Verdict::MemoryLimit;
+    if usual.result.verdict != Verdict::TimeLimit || !is_first_telling {
         return Ok(usual);
     }
     Ok(JudgedCase { result: first.result, ..usual })
@@ -39,7 +40,9 @@ pub fn judge_case(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
 fn judge_as_built(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
     let (case, state) = (&run.data.case, run.set_up(executor)?);
     let mut judged = match (&state.failure, &case.action) {
-        (Some(said), _) => JudgedCase { result: not_set_up(run, said), is_repeatable: true },
+        (Some(said), _) => {
+            JudgedCase { result: not_set_up(run, said), is_repeatable: true, awaits_rerun: false }
+        }
         (None, CaseAction::UnitTest(test)) => unit_tests::judge(executor, run, test)?,
         (None, _) => run_and_judge(executor, run)?,
     };
@@ -56,7 +59,8 @@ fn judge_as_built(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
 fn run_and_judge(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
     let case = &run.data.case;
     let checks_output = case.answer.is_some() || case.recording.has(RecordedPart::Stdout);
-    let settled = run.rerun_policy(executor).settle(|concurrency| {
+    let settled = run.rerun_policy(executor).settle(|concurrency, extra_cpu| {
+        let run = CaseRun { extra_cpu, ..run };
         executor.attempt(concurrency, |executor| match (run.check, &case.leniency) {
             (_, Some(rules)) => lenient::run(executor, run, rules),
             (Check::Program(checker), _) if case.comparison.is_none() && checks_output => {
@@ -66,7 +70,8 @@ fn run_and_judge(executor: &mut Executor, run: CaseRun) -> Result<JudgedCase> {
             _ => run_and_compare(executor, run),
         })
     })?;
-    Ok(settled.run.into_judged(run, settled.is_borderline))
+    let judged = settled.run.into_judged(run, settled.is_borderline);
+    Ok(JudgedCase { awaits_rerun: settled.awaits_rerun, ..judged })
 }
 
 fn not_set_up(run: CaseRun, said: &str) -> CaseResult {

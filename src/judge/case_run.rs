@@ -13,14 +13,14 @@ use super::sandbox_hints::sandbox_hint;
 use super::{findings, setup};
 use crate::build::{Executable, lacks_a_library, missing_tool};
 use crate::compare::Mismatch;
-use crate::exec::rerun::{RerunPolicy, Timed};
+use crate::exec::rerun::{RerunPolicy, RerunTime, Timed};
 use crate::exec::{Executor, bundle_of, inherited_limit_note, was_killed_from_outside};
 use crate::model::{
     Award, CaseAction, CaseResult, CommandDialect, Comparison, Detail, Excerpt, ExpectedExit,
     Leniency, Limits, NamedFile, Result, SubmissionRules, Verdict,
 };
 use crate::runner::bundle::Bundle;
-use crate::runner::{Facts, Finished, Launch, Stop};
+use crate::runner::{Bounds, Facts, Finished, Launch, Stop};
 use crate::text;
 
 pub(super) const SHOWN_INPUT: usize = 512;
@@ -35,12 +35,17 @@ pub struct CaseRun<'a> {
     pub limits: Limits,
     /// The program's own, on this suite.
     pub history: &'a RunHistory,
+    pub rerun_time: RerunTime,
+    /// How far this try may go on past where it would be stopped alone.
+    pub(super) extra_cpu: Duration,
 }
 
 pub struct JudgedCase {
     pub result: CaseResult,
     /// False when the result says more about the moment than about the program.
     pub is_repeatable: bool,
+    /// The result does not count: the case is to be judged again, with `RerunTime::Now`.
+    pub awaits_rerun: bool,
 }
 
 /// The result of one try.
@@ -56,6 +61,17 @@ pub(super) struct RunOutcome {
 }
 
 impl<'a> CaseRun<'a> {
+    pub fn new(
+        program: &'a Executable,
+        data: &'a CaseData,
+        check: &'a Check,
+        limits: Limits,
+        history: &'a RunHistory,
+    ) -> Self {
+        let (rerun_time, extra_cpu) = (RerunTime::AtOnce, Duration::ZERO);
+        Self { program, data, check, limits, history, rerun_time, extra_cpu }
+    }
+
     fn rules(&self) -> Option<&'a SubmissionRules> {
         self.program.staged.rules.as_deref()
     }
@@ -77,7 +93,8 @@ impl<'a> CaseRun<'a> {
             name: &self.data.case.name,
             time_limit: self.limits.time,
             has_neighbours: executor.has_neighbours,
-            is_slow_alone: &self.program.is_slow_alone,
+            rerun_time: self.rerun_time,
+            is_known_slow: &self.program.is_known_slow,
         }
     }
 
@@ -109,7 +126,13 @@ impl<'a> CaseRun<'a> {
             }
             _ => self.program.launch(&self.data.case.args, self.limits),
         };
-        Launch { files: files.iter().map(Arc::as_ref).collect(), ..launch }
+        self.completed(launch, files)
+    }
+
+    /// The launch with its working files and this try's bounds.
+    pub(super) fn completed(&self, launch: Launch<'a>, files: &'a [Arc<Bundle>]) -> Launch<'a> {
+        let bounds = Bounds { extra_cpu: self.extra_cpu, ..launch.bounds };
+        Launch { files: files.iter().map(Arc::as_ref).collect(), bounds, ..launch }
     }
 
     /// What the case runs, where that is more than the program alone.
@@ -256,7 +279,7 @@ impl RunOutcome {
             detail: has_detail.then(|| Arc::new(self.detail)),
             ..CaseResult::unmeasured(case.name.clone(), case.sample, self.verdict)
         };
-        JudgedCase { result, is_repeatable: !is_passing_trouble }
+        JudgedCase { result, is_repeatable: !is_passing_trouble, awaits_rerun: false }
     }
 }
 

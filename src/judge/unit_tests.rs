@@ -11,7 +11,7 @@ use super::observation::Observation;
 use super::sandbox_hints;
 use super::test_report::{self, ReportedTest, TestOutcome};
 use crate::exec::Executor;
-use crate::exec::rerun::Timed;
+use crate::exec::rerun::{RerunTime, Timed};
 use crate::model::{
     Award, Detail, Error, REPORT_FOLDER, Result, TestGroup, TestId, UnitTest, Verdict,
 };
@@ -113,12 +113,11 @@ impl Timed for TestAttempt {
 
 fn run_tests(executor: &mut Executor, run: CaseRun, line: &str) -> Result<Arc<TestRun>> {
     let (files, line) = (run.files()?, format!("mkdir -p {REPORT_FOLDER}\n{line}"));
-    let attempt = |executor: &mut Executor| {
-        let launch = Launch {
-            files: files.iter().map(Arc::as_ref).collect(),
-            collect: vec![REPORT_FOLDER.into()],
-            ..run.program.launch_line(&line, run.limits)
-        };
+    // Several cases share the result, so it cannot wait for one of them.
+    let run = CaseRun { rerun_time: RerunTime::AtOnce, ..run };
+    let attempt = |executor: &mut Executor, run: CaseRun| {
+        let launch = run.completed(run.program.launch_line(&line, run.limits), &files);
+        let launch = Launch { collect: vec![REPORT_FOLDER.into()], ..launch };
         let seen = Observation::of_launch(executor, launch, &run.data.case.input)?;
         let mut tests = Vec::new();
         for report in seen.files.values() {
@@ -131,8 +130,9 @@ fn run_tests(executor: &mut Executor, run: CaseRun, line: &str) -> Result<Arc<Te
         outcome.detail.stdout = seen.end_of_stdout();
         Ok(TestAttempt(outcome, tests, seen.finished.conditions.clone()))
     };
-    let settled =
-        run.rerun_policy(executor).settle(|concurrency| executor.attempt(concurrency, attempt))?;
+    let settled = run.rerun_policy(executor).settle(|concurrency, extra_cpu| {
+        executor.attempt(concurrency, |executor| attempt(executor, CaseRun { extra_cpu, ..run }))
+    })?;
     let TestAttempt(RunOutcome { facts, verdict, detail, .. }, tests, conditions) = settled.run;
     Ok(Arc::new(TestRun {
         facts,

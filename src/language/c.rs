@@ -56,6 +56,12 @@ pub(super) fn gnu_command(flags: &str, dialect: &str) -> Vec<String> {
     ))
 }
 
+/// A compile command with `EVAL` in place of the macros of online judges, if it has those.
+pub fn with_macro_of_cms(compile: &[String]) -> Vec<String> {
+    let kept = compile.iter().filter(|word| *word != "-DBOJ");
+    kept.map(|word| if word == "-DONLINE_JUDGE" { "-DEVAL".into() } else { word.clone() }).collect()
+}
+
 #[derive(Debug)]
 pub(super) struct C;
 

@@ -47,7 +47,7 @@ mod tests;
 mod tools;
 mod warm_up;
 
-pub use c::reads_as_header;
+pub use c::{reads_as_header, with_macro_of_cms};
 pub use compiler_flags::compiler_flags;
 pub use conventions::{Installation, Linking};
 pub use data_files::{NamedDataFiles, named_data_files};

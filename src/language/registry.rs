@@ -63,6 +63,11 @@ impl Languages {
         self.iter().find(|language| language.id == id)
     }
 
+    /// Whether a file with this name is a header in any language.
+    pub fn is_header(&self, name: &str) -> bool {
+        self.iter().any(|language| language.is_header(name))
+    }
+
     pub fn of_form(&self, form: ProgramForm) -> Option<&Language> {
         self.iter().find(|language| language.form == form)
     }

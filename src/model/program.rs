@@ -25,13 +25,16 @@ pub struct Program {
 }
 
 /// Whose compilers a program was written for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Dialect {
     /// The grader's own.
     #[default]
     Usual,
     /// Those of contest systems, which each language knows.
     Contest,
+    /// The same, with the macro by which programs know that they run on CMS.
+    Cms,
     /// The one that a package names, such as `cpp.g++17`.
     Stated(String),
 }

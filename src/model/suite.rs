@@ -125,8 +125,13 @@ impl Suite {
     /// Whether an answer is the result that the interactor writes when it talks to the reference.
     pub fn answers_are_results(&self) -> bool {
         // Only a package says so. A suite.toml's interactor may well do without answers.
-        self.dialect == Dialect::Contest
+        self.is_package()
             && matches!(&self.checker, Checker::Program(checker) if checker.result_checker.is_some())
+    }
+
+    /// Whether it comes from a contest system, whose ways it keeps.
+    pub fn is_package(&self) -> bool {
+        self.dialect != Dialect::Usual
     }
 
     /// Tells the user of something that may change a grade.
@@ -251,6 +256,8 @@ pub struct Group {
     pub grader_args: Option<Vec<String>>,
     /// The verdict that a custom grader sees for it is its members' worst, and not their first.
     pub takes_worst_error: bool,
+    /// Its score is rounded up to whole points.
+    pub rounds_up: bool,
 }
 
 /// What each case directly in a group scores.

@@ -6,11 +6,12 @@ use std::time::Duration;
 use globset::GlobMatcher;
 
 use super::cover::fewest;
-use super::mutants::{Mutant, Original, check_oracle, originals};
+use super::mutants::{Mutant, Original, check_oracle, has_slips, is_wanted, originals};
 use super::search::{MutantSearch, Suspect};
 use super::trial::{MutantFate, try_all};
 use crate::grade::prepare;
 use crate::judge::Judge;
+use crate::language::Languages;
 use crate::model::{
     Error, ErrorKind, Event, Listener, MutantCounts, MutationReport, MutationResult, REPORT_FORMAT,
     Result, Suite, Tool,
@@ -34,9 +35,15 @@ pub struct MutateOptions {
     pub save: bool,
 }
 
-/// The suite with its first accepted solution as its reference, if it names none.
-pub fn with_oracle(suite: &Suite) -> Arc<Suite> {
-    let accepted = suite.solutions.iter().find(|solution| solution.is_accepted());
+/// The suite with an accepted solution as its reference, if it names none: the first that can be
+/// mutated, and that `wanted` has if it has any.
+pub fn with_oracle(
+    suite: &Suite,
+    wanted: Option<&GlobMatcher>,
+    languages: &Languages,
+) -> Arc<Suite> {
+    let accepted = suite.solutions.iter().filter(|solution| solution.is_accepted());
+    let accepted = accepted.min_by_key(|one| (!has_slips(one, languages), !is_wanted(one, wanted)));
     let reference =
         suite.reference.clone().or(accepted.map(|one| Tool::Program(one.program.clone())));
     Arc::new(Suite { reference, ..suite.clone() })

@@ -7,7 +7,7 @@ use globset::GlobMatcher;
 
 use crate::build::{Build, Executable};
 use crate::grade::{Coverage, PreparedSuite, grade};
-use crate::language::Slip;
+use crate::language::{Languages, Slip};
 use crate::model::{
     Blob, CaseResult, Error, Event, FileRole, LabelledSolution, Limits, LineChange, Listener,
     Program, Result, Submission, Tool, Verdict,
@@ -34,6 +34,16 @@ pub struct Mutant<'o> {
 pub fn with_patience(limits: Limits, original_ms: f64) -> Limits {
     let patience = Duration::from_secs_f64((5.0 * original_ms + 250.0) / 1000.0);
     Limits { time: limits.time.min(patience), ..limits }
+}
+
+pub fn is_wanted(solution: &LabelledSolution, wanted: Option<&GlobMatcher>) -> bool {
+    wanted.is_none_or(|glob| {
+        glob.is_match(&solution.name) || glob.is_match(&solution.program.entry.name)
+    })
+}
+
+pub fn has_slips(solution: &LabelledSolution, languages: &Languages) -> bool {
+    languages.get(&solution.program.language).is_some_and(|language| language.slips("").is_some())
 }
 
 /// A reference that fails the suite would have right programs shown as wrong. It may be slow.
@@ -78,14 +88,11 @@ pub fn originals(
     let warn = |name: &str, cause: &str| {
         listener(Event::Warning(&format!("{name} is not mutated: {cause}")))
     };
+    solutions.retain(|one| is_wanted(one, wanted));
     solutions.retain(|one| {
-        wanted.is_none_or(|glob| glob.is_match(&one.name) || glob.is_match(&one.program.entry.name))
-    });
-    solutions.retain(|LabelledSolution { name, program, .. }| {
-        let is_known =
-            builder.languages.get(&program.language).is_some_and(|own| own.slips("").is_some());
+        let is_known = has_slips(one, &builder.languages);
         if !is_known {
-            warn(name, &format!("no slips are known in {}", program.language));
+            warn(&one.name, &format!("no slips are known in {}", one.program.language));
         }
         is_known
     });
@@ -115,9 +122,10 @@ pub fn originals(
     }
     if originals.is_empty() {
         let error = Error::input(format!("suite {} has no accepted solution to mutate", suite.id));
-        return Err(error.with_remedy(
-            "put one in C, C++, Java, Python, Rust or Go under submissions/accepted",
-        ));
+        return Err(error.with_remedy(match wanted {
+            Some(_) => "--solution matches none that passes and can be mutated",
+            None => "put one in C, C++, Java, Python, Rust or Go under submissions/accepted",
+        }));
     }
     Ok(originals)
 }

@@ -75,8 +75,8 @@ impl MutantTrial<'_> {
         if program.binary_key().is_some_and(|key| Some(key) == original.executable.binary_key()) {
             return Ok(MutantFate::Identical);
         }
-        // Many hang, and confirming each would stop all other work.
-        program.is_slow_alone.store(true, Ordering::Relaxed);
+        // Many hang, and get no more than the narrower margin for that.
+        program.is_known_slow.store(true, Ordering::Relaxed);
         let lock = || self.order.lock().unwrap_or_else(PoisonError::into_inner);
         let (order, history) = (lock().clone(), &RunHistory::default());
         for case in order {
@@ -87,8 +87,7 @@ impl MutantTrial<'_> {
                 usual.cpu_ms,
             );
             let result =
-                judge_case(executor, CaseRun { program: &program, data, check, limits, history })?
-                    .result;
+                judge_case(executor, CaseRun::new(&program, data, check, limits, history))?.result;
             if result.verdict != Verdict::Accepted || result.award != usual.award {
                 let mut order = lock();
                 order.retain(|&other| other != case);

@@ -10,9 +10,15 @@ pub fn text(report: &MutationReport, style: Style) -> String {
     let mut text: String = report.results.iter().map(|result| block(result, style)).collect();
     let MutantCounts { total, not_tried, not_built, identical, caught, unbroken, wrong } =
         report.mutants;
-    let (tone, mutants) =
-        (if report.results.is_empty() { Tone::Good } else { Tone::Bad }, counted(total, "mutant"));
-    let heading = format!("{}: {wrong} of {mutants} wrong but accepted", report.suite);
+    let (tone, mutants) = (
+        if report.results.is_empty() { Tone::Good } else { Tone::Bad },
+        counted(total - not_tried, "mutant"),
+    );
+    let mut heading = format!("{}: {wrong} of {mutants} wrong but accepted", report.suite);
+    if report.results.len() > wrong {
+        heading +=
+            &format!(", and {}", counted(report.results.len() - wrong, "unchanged solution"));
+    }
     text += &format!("{}\n", style.paint(tone, &printable_line(heading)));
     let rest = [
         (caught, "caught by the suite".into()),
@@ -25,7 +31,7 @@ pub fn text(report: &MutationReport, style: Style) -> String {
         ),
         (identical, "built to the same program".into()),
         (not_built, "did not build".into()),
-        (not_tried, "not tried; --mutants allows more".into()),
+        (not_tried, "more not tried; --mutants allows more".into()),
     ];
     for (count, what) in rest.into_iter().filter(|(count, _): &(_, String)| *count > 0) {
         text += &format!("{count:>6} {what}\n");

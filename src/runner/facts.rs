@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
+    /// How far past `cpu` it may go on. What it uses of this does not count against `wall`.
+    pub extra_cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
     /// Bytes on standard output.

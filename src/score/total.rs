@@ -2,7 +2,9 @@
 
 use super::needed::{is_needed, path_to};
 use super::tree::{CustomGrader, TreeScorer, rounded};
-use crate::model::{Acceptance, CaseResult, GroupMember, GroupScore, Suite, Verdict};
+use crate::model::{
+    Acceptance, CaseResult, CheckerPoints, Group, GroupMember, GroupScore, Suite, Verdict,
+};
 
 /// What a suite is worth unless it says otherwise.
 pub const FULL_SCORE: f64 = 100.0;
@@ -67,13 +69,17 @@ fn stands_despite_failures(suite: &Suite, results: &[CaseResult], score: f64) ->
     results.iter().enumerate().all(|(case, result)| match result.verdict {
         Verdict::Accepted => true,
         Verdict::Skipped => !is_needed(suite, case, &known),
-        _ => is_full || is_forgiven(suite, case),
+        _ => is_full || is_ignored(suite, case),
     })
 }
 
-/// Whether the case is in a group that is accepted whatever happens in it.
-fn is_forgiven(suite: &Suite, case: usize) -> bool {
-    path_to(&suite.scoring, case).any(|(group, _)| group.acceptance == Acceptance::Always)
+/// Whether the case is worth nothing, in a group that is accepted whatever happens in it.
+fn is_ignored(suite: &Suite, case: usize) -> bool {
+    path_to(&suite.scoring, case).last().is_some_and(|(Group { acceptance, worth, .. }, _)| {
+        *acceptance == Acceptance::Always
+            && worth.accepted == 0.0
+            && worth.checker_points == CheckerPoints::Ignored
+    })
 }
 
 /// The results of a program that was run on every case, as if it had been spared the pointless ones.

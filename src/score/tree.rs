@@ -65,10 +65,15 @@ impl TreeScorer<'_> {
         {
             members.truncate(rejected + 1);
         }
-        let scored = match &group.grader_args {
+        let mut scored = match &group.grader_args {
             Some(args) => self.by_grader(args, &members)?,
             None => by_rule(group, &members),
         };
+        if !scored.is_accepted() && group.acceptance == Acceptance::AllOrZero {
+            scored.score = 0.0;
+        } else if group.rounds_up {
+            scored.score = rounded(scored.score).ceil().min(group.points);
+        }
         if !group.name.is_empty() {
             let (name, max_score) = (group.name.clone(), rounded(group.points));
             self.listed
@@ -103,8 +108,7 @@ impl TreeScorer<'_> {
                 "the custom grader printed `{start}`, and not a verdict and a score"
             ))
         })?;
-        let flawless = verdict == Verdict::Accepted;
-        Ok(Scored { score: if flawless { score } else { 0.0 }, verdict, flawless })
+        Ok(Scored { score, verdict, flawless: verdict == Verdict::Accepted })
     }
 }
 
@@ -143,7 +147,6 @@ fn by_rule(group: &Group, members: &[Scored]) -> Scored {
         Acceptance::Always => (true, true),
     };
     let score = match group.aggregation {
-        _ if !accepted && group.acceptance == Acceptance::AllOrZero => 0.0,
         Aggregation::AllOrNothing if flawless => group.points,
         Aggregation::AllOrNothing => 0.0,
         aggregation => combine(aggregation, members.iter().map(|member| member.score)),

@@ -175,7 +175,7 @@ impl<'s> StressContext<'s> {
         let Contender { program, limits } = contender;
         let (data, check) = (&self.prepared.load(&trial.case)?, self.prepared.check(executor)?);
         let history = &RunHistory::default();
-        let run = judge_case(executor, CaseRun { program, data, check, limits, history })?.result;
+        let run = judge_case(executor, CaseRun::new(program, data, check, limits, history))?.result;
         if run.verdict == Verdict::JudgeError {
             let cause = run.detail.as_ref().map_or("", |detail| &detail.message);
             return Err(Error::judge(format!("on {}, {cause}", trial.case.name)));

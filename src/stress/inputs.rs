@@ -40,7 +40,7 @@ enum OwnInputs {
 pub enum InputOrder<'a> {
     Ready(String),
     Generator(usize, u64),
-    Drawn(&'a Description, Recipe, u64),
+    Drawn(&'a Description, Box<Recipe>, u64),
 }
 
 /// Whose turn it is among a suite's `[[generate]]` tables.
@@ -170,7 +170,7 @@ impl Inputs {
                 }
             }
         };
-        InputOrder::Drawn(description, recipe, random.bits())
+        InputOrder::Drawn(description, recipe.into(), random.bits())
     }
 }
 

@@ -189,6 +189,19 @@ impl Settings {
         names
     }
 
+    pub fn says_how_to_judge(&self) -> bool {
+        self.keys.time_limit.is_some()
+            || self.keys.checker.is_some()
+            || !self.scoring_tables().is_empty()
+    }
+
+    /// Whether `[checker]` names a program that talks to submissions.
+    pub fn has_interactor(&self) -> bool {
+        self.keys.checker.as_ref().map(Spanned::get_ref).is_some_and(|table| {
+            table.interactor.is_some() || table.interactive.as_ref().is_some_and(|on| *on.get_ref())
+        })
+    }
+
     /// The points for which a checker program gives a case its whole worth.
     pub fn full_score(&self) -> Option<f64> {
         self.keys.checker.as_ref()?.get_ref().full_score.as_ref().map(|most| *most.get_ref())

@@ -19,7 +19,7 @@ const INTERACTOR_NAMES: &str = "interactor interacter interact";
 /// Top folders that at most `verify` and `gen` look into.
 const SETTERS_FOLDERS: &str = "input_validators input_format_validators answer_validators \
     submissions generators attachments problem_statement problem_slide statement statements \
-    solution input_visualizer output_visualizer visualizers testo att doc";
+    solution solutions input_visualizer output_visualizer visualizers testo att doc";
 
 /// Of notes, pictures and build products, which are often named after a case or a problem.
 const ASIDE_EXTENSIONS: &str = "md pdf tex html png jpg jpeg svg desc hint h hpp o class exe log \
@@ -51,7 +51,13 @@ pub fn check_unreadable(suite: &mut Suite, tree: &Tree) -> Result<()> {
         if !is_script && !is_among(top, SETTERS_FOLDERS) {
             return Err(error.clone());
         }
-        suite.unchecked.push(tree.error(name, &error.cause).to_string());
+        // A time limit may be derived from the accepted solutions.
+        let notes = if is_within(name, "submissions/accepted") {
+            &mut suite.warnings
+        } else {
+            &mut suite.unchecked
+        };
+        notes.push(tree.error(name, &error.cause).to_string());
     }
     Ok(())
 }

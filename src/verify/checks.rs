@@ -8,8 +8,8 @@ use crate::generate::{self, CasePart, GenerationPlan, SuiteTools};
 use crate::grade::{Coverage, PreparedSuite, grade, prepare, prepare_without_answers};
 use crate::judge::Judge;
 use crate::model::{
-    CaseResult, Checker, Dialect, Error, ErrorKind, Event, LabelledSolution, Listener, Result,
-    Submission, SubmissionResult, Suite, Tool, Verdict,
+    CaseResult, Checker, Error, ErrorKind, Event, LabelledSolution, Listener, Result, Submission,
+    SubmissionResult, Suite, Tool, Verdict,
 };
 use crate::runner::interrupt;
 use crate::score;
@@ -181,9 +181,7 @@ impl Verification {
 /// A package's answers were made on another machine, where its reference may have chosen otherwise.
 /// That reference is among its solutions, so its checker has the say.
 fn keeps_answers(suite: &Suite) -> bool {
-    suite.dialect == Dialect::Contest
-        && matches!(suite.checker, Checker::Program(_))
-        && is_reference_listed(suite)
+    suite.is_package() && matches!(suite.checker, Checker::Program(_)) && is_reference_listed(suite)
 }
 
 fn is_reference_listed(suite: &Suite) -> bool {

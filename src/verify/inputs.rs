@@ -1,6 +1,6 @@
 //! Checks of a suite's data that need no solution: duplicates, stray spaces, and its own probes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::BufRead;
 use std::path::Path;
 
@@ -16,7 +16,10 @@ use crate::text;
 /// What is allowed but probably not meant.
 pub fn warnings_about(prepared: &PreparedSuite) -> Result<Vec<String>> {
     let suite = &prepared.suite;
-    let (mut warnings, mut first_with) = (Vec::new(), HashMap::new());
+    let mut first_with = HashMap::new();
+    // By kind: the first warning, and how many cases have one.
+    let mut kinds = BTreeMap::<usize, (String, usize)>::new();
+    let mut note = |kind, warning| kinds.entry(kind).or_insert((warning, 0)).1 += 1;
     // Coursework tries odd spacing on purpose, and its cases differ in much else than their input.
     for case in suite.cases.iter().filter(|_| suite.submission.is_none()) {
         let input = prepared.clean(&case.input)?;
@@ -26,20 +29,26 @@ pub fn warnings_about(prepared: &PreparedSuite) -> Result<Vec<String>> {
         let alike = (key, &case.args, &case.checker_args, group_of(suite, &case.name));
         let first = *first_with.entry(alike).or_insert(&case.name);
         if *first != case.name && case.files.is_empty() {
-            warnings.push(format!("{} has the same input as {first}", case.name));
+            note(0, format!("{} has the same input as {first}", case.name));
         }
         if suite.normalize {
             let oddities = oddities(input.blob.open()?).map_err(reading())?;
-            warnings.extend(oddities.iter().map(|oddity| format!("{}: {oddity}", case.name)));
+            for (kind, oddity) in (1..).zip(oddities).filter_map(|(kind, one)| Some((kind, one?))) {
+                note(kind, format!("{}: {oddity}", case.name));
+            }
         }
     }
-    Ok(warnings)
+    let with_count = |(first, count): (String, usize)| match count - 1 {
+        0 => first,
+        more => format!("{first} (and {})", text::counted(more, "more case")),
+    };
+    Ok(kinds.into_values().map(with_count).collect())
 }
 
-/// What in a cleaned input may break a correct program.
-fn oddities(mut content: impl BufRead) -> std::io::Result<Vec<String>> {
+/// What in a cleaned input may break a correct program, with a place for each kind.
+fn oddities(mut content: impl BufRead) -> std::io::Result<[Option<String>; 3]> {
     if text::is_binary(content.fill_buf()?) {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let (mut line, mut last) = (1, b'\n');
     let (mut spaced, mut with_return) = (None, None);
@@ -60,14 +69,13 @@ fn oddities(mut content: impl BufRead) -> std::io::Result<Vec<String>> {
         last = end;
         content.consume(length);
     }
-    let oddities = [
+    Ok([
         spaced
             .or((last == b' ').then_some(line))
             .map(|line| format!("line {line} ends in a space")),
         with_return.map(|line| format!("line {line} keeps a carriage return, as after CR CR LF")),
         (last != b'\n').then(|| "the last line has no line break".into()),
-    ];
-    Ok(oddities.into_iter().flatten().collect())
+    ])
 }
 
 /// The ways in which the validators or the checker misjudge what the suite says they must not.

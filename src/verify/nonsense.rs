@@ -212,8 +212,7 @@ fn interact(
     };
     let (data, check, history) =
         (&prepared.load(case)?, prepared.check(executor)?, &RunHistory::default());
-    let run =
-        CaseRun { program: &program, data, check, limits: prepared.limits(language), history };
+    let run = CaseRun::new(&program, data, check, prepared.limits(language), history);
     let result = judge_case(executor, run)?.result;
     let is_docked = result.award.is_some_and(|award| award.amount() <= 0.0);
     Ok(reception(

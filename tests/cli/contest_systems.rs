@@ -120,7 +120,7 @@ fn a_cms_task_builds_programs_with_its_grader_and_scores_by_its_checker() {
     write("sol/twice.h", "long twice(long);\n");
     write("sol/grader.c", &format!("#include \"twice.h\"\n{}", solution("", "twice(n)")));
     write("sol/grader.py", "import twice\nprint(twice.twice(int(input())))\n");
-    write("sol/soluzione.c", "#include \"twice.h\"\nlong twice(long n) { return 2 * n; }");
+    write("sol/soluzione.c", "#include \"twice.h\"\nlong twice(long n) { return 2 * n * EVAL; }");
     write("sol/solution.py", "def twice(n):\n    return 2 * n\n");
     project.grader(&["gen", "t"]).exits(0);
     assert_eq!(project.read("t/output/output2.txt"), "140\n");
@@ -170,4 +170,8 @@ fn a_suite_toml_still_stands_in_for_a_package_that_cannot_be_read() {
     project.grader(&["run", "double.c"]).exits(2).says("input0.txt");
     project.write("suites/double/suite.toml", "");
     project.grader(&["run", "double.c"]).exits(0).says("input0.txt").says("only suite.toml counts");
+    project
+        .write("suites/double/input/input1.txt", "1\n")
+        .write("suites/double/output/output1.txt", "2\n");
+    project.grader(&["run", "double.c"]).exits(2).says("input0.txt");
 }

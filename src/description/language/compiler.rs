@@ -174,10 +174,17 @@ impl DescriptionCompiler<'_> {
                 self.value(field, Some(rows), parts)?;
                 self.place_the_rest(first, parts)?;
             }
-            InputStatement::Repeat { count, is_distinct, body } => {
+            InputStatement::Repeat { count, round_name, is_distinct, body } => {
                 let terminator = terminator_of(count, later)?;
-                let mut repetition =
-                    self.repetition(count, "rounds", terminator, |own| own.block(body))?;
+                let mut repetition = self.repetition(count, "rounds", terminator, |own| {
+                    if let Some(name) = round_name {
+                        // The round is the latest variable.
+                        let round = own.names.variables.len() - 1;
+                        own.names.variables[round].name.clone_from(name);
+                        own.names.show(round, NameMeaning::Implied)?;
+                    }
+                    own.block(body)
+                })?;
                 repetition.is_distinct = *is_distinct;
                 parts.push(InputPart::Repeat(repetition));
             }
@@ -218,7 +225,7 @@ impl DescriptionCompiler<'_> {
                 continue;
             };
             let mut array =
-                self.repetition(count, &format!("len({})", field.name), None, |own| {
+                self.repetition(count, &format!("count({})", field.name), None, |own| {
                     let mut body = Vec::new();
                     own.value(field, None, &mut body).map(|()| body)
                 })?;

@@ -106,14 +106,16 @@ fn refuse_body(under: &[IndentedLine]) -> Result<()> {
 }
 
 fn repeat(mut cursor: LineCursor, under: &[IndentedLine], depth: usize) -> Result<InputStatement> {
-    let (count, is_distinct) = (range(&mut cursor)?, cursor.take("distinct"));
+    let count = range(&mut cursor)?;
+    let named = cursor.take("as").then(|| cursor.name().ok_or_else(|| cursor.expected("a name")));
+    let (round_name, is_distinct) = (named.transpose()?.map(String::from), cursor.take("distinct"));
     cursor.require(":")?;
     let body = match (cursor.is_at_end(), under.is_empty()) {
         (true, true) => return Err(cursor.error("`repeat` needs indented lines under it")),
         (true, false) => block(under, depth + 1)?,
         (false, _) => vec![statement(cursor, under, depth + 1)?],
     };
-    Ok(InputStatement::Repeat { count, is_distinct, body })
+    Ok(InputStatement::Repeat { count, round_name, is_distinct, body })
 }
 
 fn either(mut cursor: LineCursor, under: &[IndentedLine]) -> Result<InputStatement> {
@@ -184,7 +186,7 @@ fn grid(cursor: &mut LineCursor) -> Result<InputStatement> {
     let value = WrittenValue::Text(pattern, WrittenRange { low: columns, high: None });
     let (name, line) = ("grid".into(), cursor.line);
     let field = WrittenField { name, line, count: None, value, order: ValueOrder::Any };
-    Ok(InputStatement::Grid { rows, field, condition: optional_condition(cursor)? })
+    Ok(InputStatement::Grid { rows, field: field.into(), condition: optional_condition(cursor)? })
 }
 
 fn line(cursor: &mut LineCursor) -> Result<WrittenLine> {

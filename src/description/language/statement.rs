@@ -11,11 +11,13 @@ pub enum InputStatement {
     Line(WrittenLine),
     Grid {
         rows: WrittenFormula,
-        field: WrittenField,
+        field: Box<WrittenField>,
         condition: Option<WrittenFormula>,
     },
     Repeat {
         count: WrittenRange,
+        /// What the round is called, beside `i`.
+        round_name: Option<String>,
         is_distinct: bool,
         body: Vec<InputStatement>,
     },
@@ -120,7 +122,7 @@ impl InputStatement {
         match self {
             Self::Condition(_) => Vec::new(),
             Self::Line(line) => of_line(line).collect(),
-            Self::Grid { field, .. } => vec![(field, false)],
+            Self::Grid { field, .. } => vec![(&**field, false)],
             Self::Repeat { body, .. } => {
                 body.iter().flat_map(Self::fields).map(|(field, _)| (field, true)).collect()
             }

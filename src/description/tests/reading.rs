@@ -80,6 +80,12 @@ fn an_objection_names_the_line_the_variable_and_the_bound() {
             "line 3: `sum(n) <= 9` does not hold, with sum(n) = 10",
         ),
         ("op: \"take\" | \"take away\"", "take away", ""),
+        ("repeat 2: h: 1..9, s: [LR]{0,h}", "1 /2", ""),
+        (
+            "repeat 2 as k: a[1]: 1..2 where a != k",
+            "2/2",
+            "line 2: `a != k` does not hold, with k = 2, a = 2",
+        ),
         ("repeat 2:;  a[2]: 1..2 distinct", "1 2/2 1", ""),
         ("either;  \"+\", x: 1..2;  \"?\"", "-", "line 1: expected `+` or `?`, found `-`"),
         (
@@ -176,5 +182,7 @@ fn bounds_that_no_input_reaches_are_named() {
     ];
     assert_eq!(missed(&whole, None, &["1/2 1/a", "1/9 2/b", "1/1 1/invalid"]), expected);
     assert_eq!(missed(&whole, None, &["3/1 1/a/2 2/ab/9 1/b", "1/2 1/a"]), [""; 0]);
+    let shares = described("n: 2..3; a[n]: 0..9; where sum(a) == 9");
+    assert_eq!(missed(&shares, None, &["2/0 9", "3/3 3 3"]), [""; 0]);
     assert_eq!(missed(&small, Some(&whole), &["1/3 3/a"])[0], "n = 4 (the most is 3)");
 }

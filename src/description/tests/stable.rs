@@ -7,7 +7,7 @@ use crate::model::Description;
 const DIGESTS: [&str; DESCRIPTIONS.len()] = [
     "1ac5aa63", "a92be9d8", "3860de05", "b4e17bc4", "44d46ba7", "03c4d8bb", "c289a5d2", "8e433dd2",
     "266f5962", "1e963500", "9fe25d83", "c3e28484", "ede5a19a", "bb2d7147", "124c448b", "21e60fdb",
-    "e7f86f76", "7858effb", "6991c296", "0ad456ad", "00dac483", "58d09e43", "cbee8d71", "7cf9511c",
+    "e7f86f76", "7858effb", "6991c296", "0ad456ad", "00dac483", "58d09e43", "1dbad2d8", "7cf9511c",
     "f302d2f0", "2a720d23", "de9228bb", "f121209b",
 ];
 

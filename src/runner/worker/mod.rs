@@ -279,7 +279,7 @@ impl Worker {
             (Resource::Stack, bounds.memory),
             (Resource::Fsize, bounds.scratch),
             // Only a backstop, for a program that outlives its watchdog.
-            (Resource::Cpu, bounds.cpu.as_secs() + 2),
+            (Resource::Cpu, (bounds.cpu + bounds.extra_cpu).as_secs() + 2),
             (Resource::Nproc, self.tasks.limit(bounds.tasks)?),
         ];
         // Solutions often raise their own stack limit, which the memory bound makes harmless.

@@ -223,7 +223,7 @@ impl<'a> Watch<'a> {
         }
         if memory > self.bounds.memory || (thorough && self.may_hoard(&tree, sample.faulted)) {
             Some(Stop::Memory)
-        } else if sample.cpu > self.bounds.cpu {
+        } else if sample.cpu > self.bounds.cpu + self.bounds.extra_cpu {
             Some(Stop::CpuTime)
         } else if thorough && self.scratch.exceeds(self.bounds.scratch, self.held.unlinked_files) {
             Some(Stop::Scratch)
@@ -263,7 +263,8 @@ impl<'a> Watch<'a> {
     }
 
     fn is_out_of_wall_time(&self, tree: &[Process]) -> bool {
-        let Some(overdue) = self.started.time.elapsed().checked_sub(self.bounds.wall) else {
+        let allowed = self.bounds.wall + self.sampled_cpu.saturating_sub(self.bounds.cpu);
+        let Some(overdue) = self.started.time.elapsed().checked_sub(allowed) else {
             return false;
         };
         overdue

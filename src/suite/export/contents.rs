@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use crate::language::Languages;
 use crate::model::{
-    Allowance, Blob, ByteSize, Case, CaseAction, Checker, CheckerProgram, Dialect, Error, Expected,
-    Limits, NamedFile, Program, ProgramFile, RecordedPart, Result, SetupStep, StepKind,
-    SubmissionRules, Suite, TestGroup, Testing,
+    Allowance, Blob, ByteSize, Case, CaseAction, Checker, CheckerProgram, Error, Expected, Limits,
+    NamedFile, Program, ProgramFile, RecordedPart, Result, SetupStep, StepKind, SubmissionRules,
+    Suite, TestGroup, Testing,
 };
 use crate::suite::coursework::stated_tools;
 use crate::suite::formats::export_manifest::{
@@ -79,7 +79,7 @@ impl ExportContents {
             samples_of: id.clone(),
             limits: exported_limits(limits),
             checker: contents.checker(checker),
-            is_contest: *dialect == Dialect::Contest,
+            dialect: dialect.clone(),
             included: BTreeMap::new(),
             submission: submission.as_ref().map(|rules| contents.rules(rules, suite)),
             tests: testing

@@ -20,9 +20,8 @@ pub struct ExportManifest {
     pub samples_of: String,
     pub limits: ExportedLimits,
     pub checker: ExportedChecker,
-    /// Whether its programs are built as contest systems build them.
     #[serde(default)]
-    pub is_contest: bool,
+    pub dialect: crate::model::Dialect,
     pub included: BTreeMap<String, Vec<ExportedFile>>,
     pub submission: Option<ExportedRules>,
     pub tests: Option<ExportedTests>,

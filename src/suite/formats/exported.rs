@@ -36,7 +36,7 @@ pub fn read(suite: &mut Suite, programs: Programs, _: &Settings, _: Demand) -> R
         samples_of,
         limits,
         checker,
-        is_contest,
+        dialect,
         included,
         submission,
         tests,
@@ -44,9 +44,7 @@ pub fn read(suite: &mut Suite, programs: Programs, _: &Settings, _: Demand) -> R
         cases,
     } = manifest;
     (suite.id, suite.samples_only) = (samples_of, true);
-    if is_contest {
-        (suite.dialect, reader.dialect) = (Dialect::Contest, Dialect::Contest);
-    }
+    (suite.dialect, reader.dialect) = (dialect.clone(), dialect);
     suite.limits = reader.limits(&limits)?;
     suite.checker = reader.checker(checker)?;
     for (language, files) in included {

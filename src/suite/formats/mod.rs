@@ -49,14 +49,19 @@ pub fn read(
         || (has_settings && !tree.under("data/secret").is_empty());
     let counts = |(format, file): &(&SuiteFormat, String)| {
         file == icpc::FILE_NAME
-            || !(has_own_cases || (format.is_restatable && !settings.keys.generate.is_empty()))
+            || !(has_own_cases
+                || (format.data_folder.is_some() && !settings.keys.generate.is_empty()))
     };
     if let Some((format, _)) = detected(tree).next().filter(counts)
         && let Some(read) = format.read
     {
+        // A suite.toml that only adds a name must not turn a broken package into a smaller suite.
+        let stands_in = |folder| {
+            has_settings && (settings.says_how_to_judge() || tree.under(folder).is_empty())
+        };
         let unread = suite.clone();
         match read(suite, programs, settings, demand) {
-            Err(error) if format.is_restatable && has_settings => {
+            Err(error) if format.data_folder.is_some_and(stands_in) => {
                 *suite = unread;
                 suite.doubt(Error { remedy: None, ..error });
             }

@@ -1,8 +1,8 @@
 //! What the readers of contest systems' packages share: cases, programs and files that a manifest lists.
 
 use crate::model::{
-    Blob, ByteSize, Case, Expectation, Generator, GeneratorKind, LabelledSolution, NamedFile,
-    Program, Result, Suite, Tool,
+    Blob, ByteSize, Case, Checker, Comparison, Expectation, Generator, GeneratorKind,
+    LabelledSolution, NamedFile, Program, Result, Suite, TokenRules, Tool,
 };
 use crate::program;
 use crate::suite::coursework::rules_of;
@@ -14,6 +14,16 @@ use crate::text::path::split;
 
 /// Far above any real package. It stops a count that was mistyped.
 pub const MOST_CASES: usize = 100_000;
+
+/// How CMS and sinol compare where a task has no checker.
+pub const WORDS_ON_LINES: Checker = Checker::Compare(Comparison::Tokens(TokenRules {
+    exact_lines: true,
+    ignore_case: false,
+    exact_spacing: false,
+    absolute_tolerance: None,
+    relative_tolerance: None,
+    exact_integers: false,
+}));
 
 pub fn mebibytes(count: f64) -> ByteSize {
     ByteSize((count * f64::from(1 << 20)) as u64)

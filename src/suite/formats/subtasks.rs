@@ -19,12 +19,16 @@ pub struct ListedSubtask {
     pub points: SubtaskPoints,
     /// Indices of the subtasks that must be passed for it to run.
     pub requires: Vec<usize>,
+    /// Whether its score is rounded up to whole points.
+    pub rounds_up: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum SubtaskPoints {
     /// Its worst case decides how many of these it earns.
     Least(f64),
+    /// As `Least`, where each case has points of its own that a checker's are out of.
+    LeastOfEach(f64, Vec<f64>),
     /// One for each of its cases, which are in no other subtask.
     Each(Vec<f64>),
     /// The whole problem, which is passed or failed.
@@ -33,7 +37,7 @@ pub enum SubtaskPoints {
 
 impl ListedSubtask {
     pub fn new(name: impl Into<String>, cases: Vec<usize>, points: SubtaskPoints) -> Self {
-        Self { name: name.into(), cases, points, requires: Vec::new() }
+        Self { name: name.into(), cases, points, requires: Vec::new(), rounds_up: false }
     }
 }
 
@@ -66,13 +70,14 @@ pub fn arrange(
         suite.scoring = groups::arrange_in_order(&mut suite.cases, settings, demand)?;
         return Ok(());
     }
-    let stated = settings.full_score().map(CheckerPoints::OutOf);
-    let worth = |points| CaseWorth::of(points, stated.unwrap_or(checker_points));
+    let checker_points = settings.full_score().map_or(checker_points, CheckerPoints::OutOf);
+    let (worth, is_bounded) =
+        (|points| CaseWorth::of(points, checker_points), checker_points == CheckerPoints::Bounded);
     let (mut cases, mut root) = (Vec::new(), Group::default());
     let (mut places, mut spans) = (vec![None; listed.len()], vec![0..0; subtasks.len()]);
     for index in in_running_order(subtasks).unwrap_or_else(|_| (0..subtasks.len()).collect()) {
-        let ListedSubtask { name, cases: own, points, requires } = &subtasks[index];
-        let mut group = Group { name: name.clone(), ..Group::default() };
+        let ListedSubtask { name, cases: own, points, requires, rounds_up } = &subtasks[index];
+        let mut group = Group { name: name.clone(), rounds_up: *rounds_up, ..Group::default() };
         group.shared = own.iter().filter_map(|&case| places[case]).collect();
         group.shared.sort_unstable();
         group.requires = requires.iter().map(|&other| spans[other].clone()).collect();
@@ -82,16 +87,25 @@ pub fn arrange(
             places[number] = Some(cases.len());
             group.members.push(match points {
                 SubtaskPoints::Each(each) => alone(cases.len(), worth(each[position])),
+                SubtaskPoints::LeastOfEach(all, each) if is_bounded && each[position] > 0.0 => {
+                    alone(cases.len(), CaseWorth::of(*all, CheckerPoints::OutOf(each[position])))
+                }
                 _ => GroupMember::Case(cases.len()),
             });
             cases.push(case);
         }
         (group.aggregation, group.points) = match points {
-            SubtaskPoints::Least(points) => (Aggregation::Min, *points),
+            SubtaskPoints::Least(points) | SubtaskPoints::LeastOfEach(points, _) => {
+                (Aggregation::Min, *points)
+            }
             SubtaskPoints::Each(each) => (Aggregation::Sum, each.iter().sum()),
             SubtaskPoints::Whole => (Aggregation::AllOrNothing, FULL_SCORE),
         };
         (group.worth, group.stops) = (worth(group.points), group.aggregation != Aggregation::Sum);
+        if matches!(points, SubtaskPoints::Whole) && is_bounded {
+            // Nothing says what a checker's points would be out of.
+            group.worth = CaseWorth { is_strict: true, ..CaseWorth::default() };
+        }
         (group.cases, spans[index]) = (first..cases.len(), first..cases.len());
         root.points += group.points;
         root.members.push(GroupMember::Group(group));

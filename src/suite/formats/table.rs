@@ -14,8 +14,8 @@ pub struct SuiteFormat {
     pub detect: Detector,
     /// A format without a reader is refused.
     pub read: Option<FormatReader>,
-    /// Whether a `suite.toml` stands in for a package that cannot be read, as it does for a refused one.
-    pub is_restatable: bool,
+    /// Where it usually has its inputs. Only for a package that a `suite.toml` may restate.
+    pub data_folder: Option<&'static str>,
 }
 
 /// Finds the file that gives a format away.
@@ -30,11 +30,11 @@ pub enum Detector {
 pub type FormatReader = fn(&mut Suite, Programs, &Settings, Demand) -> Result<()>;
 
 const fn by_manifest(name: &'static str, detect: fn(&Tree, &str) -> Option<String>) -> SuiteFormat {
-    SuiteFormat { name, detect: Detector::Manifest(detect), read: None, is_restatable: false }
+    SuiteFormat { name, detect: Detector::Manifest(detect), read: None, data_folder: None }
 }
 
 const fn by_case_file(name: &'static str, detect: fn(&Tree) -> Option<String>) -> SuiteFormat {
-    SuiteFormat { name, detect: Detector::CaseFile(detect), read: None, is_restatable: false }
+    SuiteFormat { name, detect: Detector::CaseFile(detect), read: None, data_folder: None }
 }
 
 /// The earlier wins where a folder has the files of several.
@@ -49,14 +49,14 @@ pub static FORMATS: &[SuiteFormat] = &[
     }),
     SuiteFormat {
         read: Some(polygon::read),
-        is_restatable: true,
+        data_folder: Some("tests"),
         ..by_manifest("a Polygon package", polygon::detect)
     },
     by_manifest("a CMS communication task", cms::detect_communication),
     by_manifest("a CMS output-only task", cms::detect_output_only),
     SuiteFormat {
         read: Some(cms::read),
-        is_restatable: true,
+        data_folder: Some("input"),
         ..by_manifest("a CMS task", cms::detect)
     },
     by_manifest("a DMOJ problem", |tree, top| {
@@ -71,7 +71,7 @@ pub static FORMATS: &[SuiteFormat] = &[
     }),
     SuiteFormat {
         read: Some(sinol::read),
-        is_restatable: true,
+        data_folder: Some("in"),
         ..by_manifest("a sinol package", sinol::detect)
     },
     by_manifest("a Luogu problem", |tree, top| {

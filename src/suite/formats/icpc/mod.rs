@@ -11,7 +11,6 @@ mod tests;
 use std::collections::HashSet;
 
 use super::yaml;
-use crate::language::extension_of;
 use crate::model::{
     Checker, CheckerProgram, Comparison, Convention, Dialect, Expectation, Result, Suite,
     TokenRules, Tool, Validator, Verdict,
@@ -113,9 +112,7 @@ fn by_folder(label: &str, version: Version, suite: &Suite) -> Option<Expectation
 /// The programs in `folder`, without the headers and notes that lie between them.
 fn programs_in<'a>(programs: Programs<'a>, folder: &str) -> Vec<&'a str> {
     let is_aside = |name: &str| {
-        let extension = extension_of(name).unwrap_or_default();
-        let is_header = programs.languages.iter().any(|row| row.headers.contains(&extension));
-        is_header || split(name).1.to_lowercase().starts_with("readme")
+        programs.languages.is_header(name) || split(name).1.to_lowercase().starts_with("readme")
     };
     programs.tree.children(folder).into_iter().filter(|name| !is_aside(name)).collect()
 }

@@ -156,3 +156,13 @@ fn a_legacy_pass_fail_problem_keeps_its_graders_verdict() {
         package("problem_format_version: draft", &SUBTASKS, &[]).unwrap().cases[0].limits_stderr
     );
 }
+
+#[test]
+fn a_program_that_loses_points_is_not_accepted_whatever_the_grader_says() {
+    let files = ["data/testdata.yaml=on_reject: continue\ngrader_flags: always_accept"];
+    let suite = package("type: scoring", &["secret/1", "secret/2"], &files).unwrap();
+    let results = [Verdict::Accepted, Verdict::WrongAnswer]
+        .map(|one| CaseResult::unmeasured(String::new(), false, one));
+    let total = score::total(&suite, &results, &mut |_, _| unreachable!());
+    assert_eq!((total.verdict, total.score), (Verdict::WrongAnswer, Some(1.0)));
+}

@@ -44,6 +44,10 @@ impl<'a> Assets<'a> {
         self.programs.read_listed(found.unwrap_or(path), &self.libraries, source.attribute("type"))
     }
 
+    pub fn interactor(&self) -> Option<Element<'a>> {
+        self.problem.find("assets/interactor")
+    }
+
     pub fn generator(&self, name: &str) -> Option<Result<Program>> {
         let is_called = |executable: &Element| {
             let path = executable.find("source").and_then(|source| source.attribute("path"));
@@ -62,6 +66,10 @@ impl<'a> Assets<'a> {
         }
         if settings.keys.checker.is_none() {
             self.read_checker(suite)?;
+        } else if let Some(interactor) = self.interactor().filter(|_| !settings.has_interactor()) {
+            suite.doubt(interactor.error(
+                "the interactor is not used, because suite.toml has a [checker] without one",
+            ));
         }
         self.read_validators(suite)?;
         self.read_solutions_resources(suite)
@@ -73,7 +81,7 @@ impl<'a> Assets<'a> {
             return Err(element.error(format!("a checker of the type `{kind}` is not supported")));
         }
         let mut checker = CheckerProgram::new(self.program(element)?, Convention::Testlib);
-        match self.problem.find("assets/interactor") {
+        match self.interactor() {
             Some(interactor) => {
                 let own = std::mem::replace(&mut checker.program, self.program(interactor)?);
                 (checker.interactive, checker.result_checker) = (true, Some(own));

@@ -116,7 +116,7 @@ fn read_named_files(judging: Element, suite: &mut Suite) -> Result<()> {
     let file =
         |key, stream| judging.attribute(key).filter(|name| *name != stream).unwrap_or_default();
     let (input, output) = (file("input-file", "stdin"), file("output-file", "stdout"));
-    if !suite.is_one_run() && !(input.is_empty() && output.is_empty()) {
+    if !suite.is_one_run() && (input, output) != ("", "") {
         return Err(judging.error("an interactive problem with named files is not supported"));
     }
     package::name_files(suite, input, output).map_err(|cause| judging.error(cause))

@@ -63,6 +63,10 @@ fn groups_score_by_their_policy_after_those_that_they_depend_on() {
     assert_eq!(names(&suite), ["tests/02", "tests/04", "tests/01", "tests/03"]);
     let scores = ["AC AC AC AC", "AC AC AC WA", "WA AC AC AC"].map(|codes| score_of(&suite, codes));
     assert_eq!(scores, [70.0, 10.0, 7.0]);
+    // A checker's points are out of the test's own.
+    let mut results = vec![CaseResult::unmeasured(String::new(), false, Verdict::Accepted); 4];
+    (results[2].award, results[3].award) = (Some(Award::Points(20.0)), Some(Award::Points(20.0)));
+    assert_eq!(crate::score::total(&suite, &results, &mut |_, _| unreachable!()).score, Some(40.0));
     assert_eq!(suite.cases[0].validator_args[""], ["--testset", "tests", "--group", "small"]);
 
     let toml = "suite.toml=[[group]]\nname = 'tests'\npoints = 8\nscoring = 'sum'";
@@ -111,7 +115,6 @@ fn what_would_change_a_verdict_is_refused_with_its_line() {
         ("", r#"<group name="a" points-policy="best"/>"#.into(), assets(""), "policy `best`"),
         ("", String::new(), String::new(), "lacks <assets/checker>"),
         ("", String::new(), assets("").replace("check.cpp", "check.pas"), "check.pas: is missing"),
-        ("", "<a>".repeat(100), assets(""), "nested too deeply"),
         ("", "<a>".into(), assets(""), "problem.xml:6: "),
     ];
     for (judging, groups, rest, words) in table {

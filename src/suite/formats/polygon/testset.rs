@@ -61,7 +61,7 @@ pub fn cases(testset: Element, assets: &Assets, suite: &mut Suite) -> Result<Vec
     for (index, test) in tests.into_iter().enumerate() {
         let mut case = finder.case(inputs.path(index), [inputs.path(index), answers.path(index)]);
         // An interactive problem's input is the interactor's secret, even in a sample.
-        case.sample = test.attribute("sample") == Some("true") && suite.is_one_run();
+        case.sample = test.attribute("sample") == Some("true") && assets.interactor().is_none();
         case.validator_args = [(String::new(), validator_args(test))].into();
         listed.push(finder.declare(suite, case, || recipe(test, assets))?);
     }
@@ -117,8 +117,8 @@ pub fn subtasks(testset: Element) -> Result<Vec<ListedSubtask>> {
             match group.attribute("points-policy") {
                 None | Some("each-test") => {}
                 Some("complete-group") => {
-                    subtask.points =
-                        SubtaskPoints::Least(points_of(group)?.unwrap_or(each.iter().sum()));
+                    let all = points_of(group)?.unwrap_or(each.iter().sum());
+                    subtask.points = SubtaskPoints::LeastOfEach(all, each);
                 }
                 Some(other) => {
                     return Err(

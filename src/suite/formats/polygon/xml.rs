@@ -9,19 +9,6 @@ use crate::model::{Error, Result};
 
 /// The crate refuses a document type unless told otherwise, so there are no entities to expand.
 pub fn parse<'t>(text: &'t str, file: &Path) -> Result<Document<'t>> {
-    // The parser recurses, and no manifest comes near this.
-    const MOST_DEPTH: usize = 64;
-    let mut depth = 0usize;
-    for tag in text.split('<').skip(1).map(|rest| rest.split('>').next().unwrap_or_default()) {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['?', '!']) && !tag.ends_with('/') {
-            depth += 1;
-        }
-        if depth > MOST_DEPTH {
-            return Err(Error::input("elements are nested too deeply").in_file(file));
-        }
-    }
     Document::parse(text).map_err(|error| match error {
         roxmltree::Error::DtdDetected => {
             Error::input("a document type, with its entities, is not supported").in_file(file)

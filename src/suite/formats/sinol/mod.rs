@@ -8,7 +8,7 @@ mod tests;
 use std::time::Duration;
 
 use super::manifest::find;
-use super::package::CaseFinder;
+use super::package::{self, CaseFinder};
 use super::subtasks;
 use super::yaml::{self, Node};
 use crate::model::{ByteSize, Case, CheckerPoints, Dialect, Result, Suite};
@@ -115,9 +115,12 @@ pub fn read(
         let error = tree.error("in", "the package has no input here");
         return Err(error.with_remedy("make its data with `sinol-make gen`"));
     };
-    if key("time_limit").or(key("time_limits")).is_none() && settings.keys.time_limit.is_none() {
-        suite
-            .doubt(tree.error("", "the package states no time limit, so the grader's own applies"));
+    let task = key("sinol_task_id").map_or(Ok(task), Node::text)?;
+    let mut answers =
+        tree.children("out").into_iter().filter_map(|name| split(name).1.strip_suffix(".out"));
+    if let Some(name) = answers.find(|name| tree.get(&format!("in/{name}.in")).is_none()) {
+        let error = tree.error(&format!("out/{name}.out"), "this answer has no input");
+        return Err(error.with_remedy("make the package's data with `sinol-make gen`"));
     }
     let makers = tree
         .starting_with(&format!("prog/{task}ingen."))
@@ -141,7 +144,20 @@ pub fn read(
             ..case
         }));
     }
-    suite.dialect = Dialect::Contest;
+    let has_time = key("time_limit").is_some()
+        || listed.iter().flatten().all(|case| case.time_limit.is_some());
+    for (limit, is_stated) in [
+        ("time", has_time || settings.keys.time_limit.is_some()),
+        ("memory", key("memory_limit").is_some() || settings.keys.memory_limit.is_some()),
+    ] {
+        if !is_stated {
+            suite.doubt(tree.error(
+                "",
+                format!("the package has cases with no {limit} limit, which get the grader's own"),
+            ));
+        }
+    }
+    (suite.dialect, suite.checker) = (Dialect::Contest, package::WORDS_ON_LINES);
     let groups: Vec<u32> = parsed.iter().map(|name| name.group).collect();
     let groups = scoring::subtasks(config.as_ref(), &groups)?;
     subtasks::arrange(suite, listed, &groups, CheckerPoints::Bounded, settings, demand)?;

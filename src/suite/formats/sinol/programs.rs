@@ -18,9 +18,8 @@ pub fn read(
 ) -> Result<()> {
     let (tree, key) = (programs.tree, |name| config?.get(name));
     let files = tree.children("prog");
-    let is_header =
-        |name: &&str| programs.languages.iter().any(|language| language.is_header(name));
-    let (headers, sources): (Vec<&str>, Vec<&str>) = files.into_iter().partition(is_header);
+    let (headers, sources): (Vec<&str>, Vec<&str>) =
+        files.into_iter().partition(|name| programs.languages.is_header(name));
     read_libraries(programs, key("extra_compilation_files"), key("extra_compilation_args"), suite)?;
     for path in sources {
         let file = split(path).1;
@@ -28,7 +27,8 @@ pub fn read(
         let program = || programs.read_listed(path, &headers, None);
         let points = key("sinol_expected_scores").and_then(|all| all.get(file)?.get("points"));
         match (role, points) {
-            ("soc" | "chk", _) if settings.keys.checker.is_some() => {}
+            ("soc", _) if settings.has_interactor() => {}
+            ("chk", _) if settings.keys.checker.is_some() => {}
             ("soc", _) => {
                 return Err(tree.error(path, "interactive sinol packages are not supported"));
             }

@@ -48,7 +48,10 @@ pub fn subtasks(config: Option<&Node>, groups: &[u32]) -> Result<Vec<ListedSubta
         }
         cases.sort_unstable();
         cases.dedup();
-        subtasks.push(ListedSubtask::new(name, cases, SubtaskPoints::Least(points)));
+        subtasks.push(ListedSubtask {
+            rounds_up: true,
+            ..ListedSubtask::new(name, cases, SubtaskPoints::Least(points))
+        });
     }
     Ok(subtasks)
 }

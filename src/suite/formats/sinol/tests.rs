@@ -46,6 +46,7 @@ fn the_configuration_gives_scores_dependencies_and_limits() {
 #[test]
 fn what_is_not_supported_is_named() {
     for (file, words) in [
+        ("out/abc3.out", "this answer has no input"),
         ("prog/abcsoc.cpp", "interactive sinol packages"),
         ("config.yml=time_limit: 1\nscores: {1: 50, 2: 50}", "the group 10 has no score"),
         ("config.yml=time_limit: 1\nsubtask_dependencies: {1: [2]}", "a later one"),
