@@ -66,30 +66,24 @@ impl RerunPolicy<'_> {
         &self,
         mut attempt: impl FnMut(Concurrency, Duration) -> Result<T>,
     ) -> Result<Settled<T>> {
-        let mut has_doubtful_time = true;
-        if self.rerun_time != RerunTime::Now {
-            let margin = self.margin();
-            let extra = self.time_limit.mul_f64(margin - STOP_FACTOR);
-            let first = attempt(Concurrency::Shared, extra)?;
-            let facts = first.facts();
-            has_doubtful_time = self.is_doubtful(&first, margin);
-            let reason = if facts.may_be_spoilt() || was_killed_from_outside(facts) {
-                "another process may have starved or killed it"
-            } else if !has_doubtful_time {
-                return Ok(self.settled(first, false));
-            } else if self.rerun_time == RerunTime::Later && self.has_neighbours {
-                log::debug!(
-                    "{}: to be run again alone, because load may have slowed it",
-                    self.name
-                );
-                return Ok(Settled { run: first, is_borderline: true, awaits_rerun: true });
-            } else {
-                "load may have slowed it"
-            };
-            log::debug!("{}: run again alone, because {reason}", self.name);
+        if self.rerun_time == RerunTime::Now {
+            return Ok(self.settled(attempt(Concurrency::Exclusive, Duration::ZERO)?, true));
         }
-        let alone = attempt(Concurrency::Exclusive, Duration::ZERO)?;
-        Ok(self.settled(alone, has_doubtful_time))
+        let margin = self.margin();
+        let first = attempt(Concurrency::Shared, self.time_limit.mul_f64(margin - STOP_FACTOR))?;
+        let (facts, has_doubtful_time) = (first.facts(), self.is_doubtful(&first, margin));
+        let reason = if facts.may_be_spoilt() || was_killed_from_outside(facts) {
+            "another process may have starved or killed it"
+        } else if !has_doubtful_time {
+            return Ok(self.settled(first, false));
+        } else if self.rerun_time == RerunTime::Later && self.has_neighbours {
+            log::debug!("{}: to be run again alone, because load may have slowed it", self.name);
+            return Ok(Settled { run: first, is_borderline: true, awaits_rerun: true });
+        } else {
+            "load may have slowed it"
+        };
+        log::debug!("{}: run again alone, because {reason}", self.name);
+        Ok(self.settled(attempt(Concurrency::Exclusive, Duration::ZERO)?, has_doubtful_time))
     }
 
     fn margin(&self) -> f64 {

@@ -59,7 +59,7 @@ pub fn read_result(
             _ => format!("{stderr} {said}"),
         };
     }
-    let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = text::single_spaced(&words);
     let start = || text::head_excerpt(words.as_bytes(), words.len() as u64, MESSAGE_BYTES).text;
     let end = || text::tail_excerpt(words.as_bytes(), words.len() as u64, MESSAGE_BYTES).text;
     let broken = |cause: String| {

@@ -28,6 +28,7 @@ const SYNTAX: Syntax = Syntax {
 const MOST_MODULES: usize = 1000;
 const MOST_NAME_PARTS: usize = 16;
 const LONGEST_NAME_PART: usize = 64;
+const NO_PYTHON_2: &str = "Python 2 is not supported";
 const LAUNCHER: &str = "_launcher_.py";
 
 pub fn cpython() -> Language {
@@ -142,11 +143,11 @@ impl Conventions for Python {
     fn add_flags(&self, _compile: &mut Vec<String>, _flags: &[String]) {}
 
     fn objection_to(&self, shebang: &Shebang) -> Option<&'static str> {
-        shebang.name().starts_with("python2").then_some("Python 2 is not supported")
+        shebang.name().starts_with("python2").then_some(NO_PYTHON_2)
     }
 
     fn objection_to_compiler(&self, name: &str) -> Option<&'static str> {
-        name.ends_with('2').then_some("Python 2 is not supported")
+        name.ends_with('2').then_some(NO_PYTHON_2)
     }
 
     fn other_dialect(&self, source: &str) -> Option<&'static str> {

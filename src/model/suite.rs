@@ -260,6 +260,18 @@ pub struct Group {
     pub rounds_up: bool,
 }
 
+impl Group {
+    /// With these cases as its members, which are worth nothing yet.
+    pub fn of_cases(cases: Range<usize>) -> Self {
+        Self { members: cases.clone().map(GroupMember::Case).collect(), cases, ..Self::default() }
+    }
+
+    /// For a case that has a worth of its own.
+    pub fn of_one_case(case: usize, worth: CaseWorth) -> Self {
+        Self { points: worth.accepted, worth, ..Self::of_cases(case..case + 1) }
+    }
+}
+
 /// What each case directly in a group scores.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaseWorth {

@@ -9,5 +9,5 @@ mod tree;
 
 pub use awards::checked_award;
 pub use needed::is_needed;
-pub use total::{FULL_SCORE, Total, group_names, maximum, total, without_pointless};
+pub use total::{FULL_SCORE, POINTS_RANGE, Total, group_names, maximum, total, without_pointless};
 pub use tree::combine;

@@ -1,5 +1,7 @@
 //! A program's verdict and score on a whole suite.
 
+use std::ops::RangeInclusive;
+
 use super::needed::{is_needed, path_to};
 use super::tree::{CustomGrader, TreeScorer, rounded};
 use crate::model::{
@@ -8,6 +10,8 @@ use crate::model::{
 
 /// What a suite is worth unless it says otherwise.
 pub const FULL_SCORE: f64 = 100.0;
+/// What a suite may say that a case or a group is worth.
+pub const POINTS_RANGE: RangeInclusive<f64> = 0.0..=1e9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Total {

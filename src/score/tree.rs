@@ -48,7 +48,6 @@ impl TreeScorer<'_> {
             group.requires.iter().flat_map(|cases| results.get(cases.clone())).flatten();
         let results =
             if required.any(|result| result.verdict.is_failure()) { &[] } else { results };
-        let of_case = |case: &usize| score_case(results.get(*case), group.worth);
         let mut members: Vec<Scored> = group
             .shared
             .iter()
@@ -56,7 +55,7 @@ impl TreeScorer<'_> {
             .collect();
         for member in &group.members {
             members.push(match member {
-                GroupMember::Case(case) => of_case(case),
+                GroupMember::Case(case) => score_case(results.get(*case), group.worth),
                 GroupMember::Group(inner) => self.score(inner, results)?,
             });
         }

@@ -87,9 +87,9 @@ pub fn new_case(suite: &Suite, name: String) -> Case {
     }
     let mut case = Case { name, ..suite.new_case.clone() };
     // In a package these come from the settings of the folder.
-    let place = |name| (folder_of(name), group_of(suite, name));
+    let (folder, group) = (folder_of(&case.name), group_of(suite, &case.name));
     let is_beside =
-        |other: &&Case| (folder_of(&other.name), group_of(suite, &other.name)) == place(&case.name);
+        |other: &&Case| folder_of(&other.name) == folder && group_of(suite, &other.name) == group;
     if let Some(other) = suite.cases.iter().rfind(is_beside) {
         case.validator_args.clone_from(&other.validator_args);
     }

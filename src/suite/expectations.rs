@@ -13,7 +13,7 @@ use crate::suite::formats::yaml::{self, Node};
 use crate::suite::programs::Programs;
 use crate::suite::solutions::{self, CRASHES};
 use crate::suite::unused;
-use crate::text::path::split;
+use crate::text::{self, path::split};
 
 const FILE_NAME: &str = "submissions/submissions.yaml";
 const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
@@ -88,8 +88,7 @@ impl SolutionRule {
         }
         if let Some(node) = table.get("message") {
             // A checker's message is compared with its spacing evened out.
-            expectation.message =
-                Some(node.text()?.split_whitespace().collect::<Vec<_>>().join(" "));
+            expectation.message = Some(text::single_spaced(node.text()?));
         }
         let Some(node) = table.get("use_for_time_limit") else { return Ok(()) };
         match node.text()? {

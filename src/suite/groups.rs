@@ -137,13 +137,9 @@ fn scoring_tree(spans: &[CaseBlock], cases: &[Case], settings: &Settings) -> Res
         let each = (points - own).max(0.0) / (unpriced + shared.len()).max(1) as f64;
         let member = |index: usize| match cases[index].points {
             None => GroupMember::Case(index),
-            Some(points) => GroupMember::Group(Group {
-                points,
-                cases: index..index + 1,
-                members: vec![GroupMember::Case(index)],
-                worth: CaseWorth::of(points, checker_points),
-                ..Group::default()
-            }),
+            Some(points) => {
+                GroupMember::Group(Group::of_one_case(index, CaseWorth::of(points, checker_points)))
+            }
         };
         let scoring = span.table.map_or(Scoring::Sum, |table| table.scoring.unwrap_or_default());
         let (aggregation, accepted) = match scoring {

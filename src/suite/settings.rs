@@ -15,6 +15,7 @@ use crate::language::Languages;
 use crate::model::{
     Allowance, Allowances, ByteSize, Error, RecordedPart, Result, Seconds, Visibility,
 };
+use crate::score::POINTS_RANGE;
 use crate::{reference, text};
 
 pub const FILE_NAME: &str = "suite.toml";
@@ -197,9 +198,7 @@ impl Settings {
 
     /// Whether `[checker]` names a program that talks to submissions.
     pub fn has_interactor(&self) -> bool {
-        self.keys.checker.as_ref().map(Spanned::get_ref).is_some_and(|table| {
-            table.interactor.is_some() || table.interactive.as_ref().is_some_and(|on| *on.get_ref())
-        })
+        self.keys.checker.as_ref().is_some_and(|table| table.get_ref().is_interactive())
     }
 
     /// The points for which a checker program gives a case its whole worth.
@@ -355,7 +354,7 @@ impl Settings {
     fn check_groups(&self) -> Result<()> {
         let mut seen = BTreeSet::new();
         for table in &self.keys.group {
-            let in_range = |points: &f64| (0.0..=1e9).contains(points);
+            let in_range = |points: &f64| POINTS_RANGE.contains(points);
             self.require(&table.points, in_range, "`points` is a number from 0 up")?;
             let cause = "`where` is a condition on the names of `input`, which this suite lacks";
             self.require(&table.condition, |_| self.keys.input.is_some(), cause)?;

@@ -56,6 +56,11 @@ impl CheckerTable {
         self.kind.or(implied).unwrap_or(CheckerKind::Tokens)
     }
 
+    /// An `interactor` alone says enough.
+    pub fn is_interactive(&self) -> bool {
+        self.interactive.as_ref().map_or(self.interactor.is_some(), |on| *on.get_ref())
+    }
+
     /// What it says, for a kind that runs no program.
     pub fn comparison(&self) -> Comparison {
         let kind = self.kind();

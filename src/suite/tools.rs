@@ -115,17 +115,14 @@ impl ToolReader<'_> {
     }
 
     fn checker(&self, table: &CheckerTable) -> Result<Checker> {
-        fn value<T: Copy>(key: &Option<Spanned<T>>) -> Option<T> {
-            key.as_ref().map(|value| *value.get_ref())
-        }
         if let (Some(name), Some(convention)) = (&table.program, table.kind().convention()) {
             let result_checker =
                 table.interactor.as_ref().map(|_| self.program(name)).transpose()?;
             let program = self.program(table.interactor.as_ref().unwrap_or(name))?;
             return Ok(Checker::Program(Box::new(CheckerProgram {
-                interactive: value(&table.interactive).unwrap_or(result_checker.is_some()),
+                interactive: table.is_interactive(),
                 result_checker,
-                max_passes: value(&table.passes).unwrap_or(1),
+                max_passes: table.passes.as_ref().map_or(1, |passes| *passes.get_ref()),
                 ..CheckerProgram::new(program, convention)
             })));
         }

@@ -16,6 +16,11 @@ pub use printable::*;
 pub use spelling::*;
 pub use wording::*;
 
+/// Its words on one line, with one space between them.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Whether it is digits and nothing else.
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

@@ -82,10 +82,9 @@ fn unmet_score(expectation: &Expectation, total: &Total) -> Option<String> {
 }
 
 fn unmet_message(expectation: &Expectation, cases: &[&CaseResult]) -> Option<String> {
-    // A checker's message is kept as one line with single spaces.
-    let wanted = expectation.message.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let wanted = expectation.message.as_ref()?;
     let is_said =
-        cases.iter().filter_map(|case| case.detail.as_ref()).any(|d| d.message.contains(&wanted));
+        cases.iter().filter_map(|case| case.detail.as_ref()).any(|d| d.message.contains(wanted));
     (!is_said && !wanted.is_empty()).then(|| format!("never gets the message `{wanted}`"))
 }
 

@@ -8,6 +8,7 @@ use super::paths::{NamedFrom, files_at};
 use crate::model::{
     Blob, Case, CaseAction, ExpectedExit, NamedFile, RecordedPart, Recording, Result,
 };
+use crate::score::POINTS_RANGE;
 use crate::suite::coursework_keys::{CaseTable, StatedExit, strings};
 use crate::suite::demand::Demand;
 use crate::suite::layout::{self, Pair, split_extension};
@@ -210,7 +211,7 @@ fn check_table(table: &CaseTable, settings: &Settings) -> Result<()> {
     settings.require(&table.args, can_be_passed, "an argument cannot hold a NUL")?;
     settings.require(
         &table.points,
-        |points| (0.0..=1e9).contains(points),
+        |points| POINTS_RANGE.contains(points),
         "`points` is a number from 0 up",
     )?;
     settings.require(

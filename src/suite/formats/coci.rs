@@ -26,8 +26,7 @@ pub fn arrange(suite: &mut Suite, tree: &Tree, settings: &Settings, demand: Dema
     let name_of = |case: usize| without_letters(&cases[case].name);
     let groups: Vec<&[usize]> = others.chunk_by(|&a, &b| name_of(a) == name_of(b)).collect();
     let points = SubtaskPoints::Least(FULL_SCORE / groups.len().max(1) as f64);
-    let mut listed =
-        vec![ListedSubtask::new("", samples.into(), SubtaskPoints::Each(vec![0.0; samples.len()]))];
+    let mut listed = vec![ListedSubtask::each_worth(0.0, samples.into())];
     listed.extend(
         groups.iter().map(|&own| ListedSubtask::new(name_of(own[0]), own.into(), points.clone())),
     );

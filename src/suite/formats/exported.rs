@@ -13,8 +13,8 @@ use super::manifest::find;
 use crate::language::frameworks;
 use crate::model::{
     Blob, Case, CaseAction, CaseWorth, Checker, CheckerProgram, Dialect, Error, Expected, Group,
-    GroupMember, Limits, MOST_STEPS, NamedFile, Program, RecordedPart, Recording, Result, Seconds,
-    SetupStep, StepKind, SubmissionRules, Suite, TestGroup, TestId, Testing, UnitTest,
+    Limits, MOST_STEPS, NamedFile, Program, RecordedPart, Recording, Result, Seconds, SetupStep,
+    StepKind, SubmissionRules, Suite, TestGroup, TestId, Testing, UnitTest,
 };
 use crate::suite::demand::Demand;
 use crate::suite::programs::Programs;
@@ -64,13 +64,10 @@ pub fn read(suite: &mut Suite, programs: Programs, _: &Settings, _: Demand) -> R
     }
     list_tests(suite);
     // A point a sample, which nobody takes for the assignment's points.
-    let all = 0..suite.cases.len();
     suite.scoring = Group {
-        points: all.len() as f64,
-        members: all.clone().map(GroupMember::Case).collect(),
-        cases: all,
+        points: suite.cases.len() as f64,
         worth: CaseWorth { accepted: 1.0, ..CaseWorth::default() },
-        ..Group::default()
+        ..Group::of_cases(0..suite.cases.len())
     };
     Ok(())
 }

@@ -96,7 +96,7 @@ pub fn read(
 
 /// A file's words as one line, which is how the course's runner reads it. Empty if there is no file.
 fn line(tree: &Tree, name: &str) -> String {
-    tree.peek(name).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    text::single_spaced(&tree.peek(name).unwrap_or_default())
 }
 
 /// Shell lines that run `line` and show nothing of it, unless a command is missing.

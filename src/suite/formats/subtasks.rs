@@ -1,7 +1,5 @@
 //! Orders the cases of a package that lists its subtasks, and builds their scoring tree.
 
-use std::ops::Range;
-
 use crate::model::{
     Aggregation, Case, CaseWorth, CheckerPoints, Group, GroupMember, Result, Suite,
 };
@@ -38,6 +36,12 @@ pub enum SubtaskPoints {
 impl ListedSubtask {
     pub fn new(name: impl Into<String>, cases: Vec<usize>, points: SubtaskPoints) -> Self {
         Self { name: name.into(), cases, points, requires: Vec::new(), rounds_up: false }
+    }
+
+    /// Cases in no subtask that reports list, each with the same points.
+    pub fn each_worth(points: f64, cases: Vec<usize>) -> Self {
+        let each = vec![points; cases.len()];
+        Self::new("", cases, SubtaskPoints::Each(each))
     }
 }
 
@@ -85,10 +89,11 @@ pub fn arrange(
         for (position, &number) in own.iter().enumerate() {
             let Some(case) = listed[number].take() else { continue };
             places[number] = Some(cases.len());
+            let alone = |worth| GroupMember::Group(Group::of_one_case(cases.len(), worth));
             group.members.push(match points {
-                SubtaskPoints::Each(each) => alone(cases.len(), worth(each[position])),
+                SubtaskPoints::Each(each) => alone(worth(each[position])),
                 SubtaskPoints::LeastOfEach(all, each) if is_bounded && each[position] > 0.0 => {
-                    alone(cases.len(), CaseWorth::of(*all, CheckerPoints::OutOf(each[position])))
+                    alone(CaseWorth::of(*all, CheckerPoints::OutOf(each[position])))
                 }
                 _ => GroupMember::Case(cases.len()),
             });
@@ -113,19 +118,9 @@ pub fn arrange(
     let first = cases.len();
     cases.extend(listed.into_iter().flatten());
     if first < cases.len() {
-        root.members.push(unscored(first..cases.len()));
+        root.members.push(GroupMember::Group(Group::of_cases(first..cases.len())));
     }
     root.cases = 0..cases.len();
     (suite.cases, suite.scoring) = (cases, root);
     Ok(())
-}
-
-fn alone(case: usize, worth: CaseWorth) -> GroupMember {
-    let (points, members) = (worth.accepted, vec![GroupMember::Case(case)]);
-    GroupMember::Group(Group { points, cases: case..case + 1, members, worth, ..Group::default() })
-}
-
-fn unscored(cases: Range<usize>) -> GroupMember {
-    let members = cases.clone().map(GroupMember::Case).collect();
-    GroupMember::Group(Group { cases, members, ..Group::default() })
 }

@@ -8,6 +8,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 use crate::model::{Error, Result};
+use crate::score::POINTS_RANGE;
 use crate::suite::tree::Tree;
 use crate::text;
 
@@ -173,7 +174,7 @@ impl Node {
     }
 
     pub fn points(&self) -> Result<f64> {
-        let points = Some(self.number()?).filter(|points| (0.0..=1e9).contains(points));
+        let points = Some(self.number()?).filter(|points| POINTS_RANGE.contains(points));
         points.ok_or_else(|| self.error("points are a number from 0 up"))
     }
 

@@ -1,6 +1,7 @@
 //! `gen/GEN`: a line for each case, and comments that start subtasks.
 
 use crate::model::Result;
+use crate::score::POINTS_RANGE;
 use crate::suite::formats::package::MOST_CASES;
 use crate::suite::tree::Tree;
 use crate::text::{self, shell};
@@ -42,7 +43,7 @@ impl GenFile {
                     return Err(error("cases stand before this first subtask"));
                 }
                 let points =
-                    points.trim().parse().ok().filter(|points| (0.0..=1e9).contains(points));
+                    points.trim().parse().ok().filter(|points| POINTS_RANGE.contains(points));
                 read.points.push(points.ok_or_else(|| error("`ST:` needs a number of points"))?);
             } else if !args.is_empty() || copied.is_some() {
                 read.lines.push(GenLine {

@@ -71,7 +71,7 @@ fn count_of(node: &Node) -> Result<usize> {
 }
 
 fn each_worth(points: f64, count: usize) -> ListedSubtask {
-    ListedSubtask::new("", (0..count).collect(), SubtaskPoints::Each(vec![points; count]))
+    ListedSubtask::each_worth(points, (0..count).collect())
 }
 
 fn subtask(index: usize, cases: Vec<usize>, points: f64) -> ListedSubtask {

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::problem::{ProblemSpec, Version};
-use crate::model::{
-    Aggregation, Case, Checker, Comparison, Group, GroupMember, Result, Suite, TokenRules,
-};
+use crate::model::{Aggregation, Case, Checker, Comparison, Group, Result, Suite, TokenRules};
 use crate::suite::formats::yaml::{self, Node};
 use crate::suite::probes::{self, PROBE_FOLDERS};
 use crate::suite::tree::Tree;
@@ -45,8 +43,7 @@ impl DataFolder {
 
     /// Every case in and below the folder, as direct members that are worth nothing yet.
     pub fn flat(&self, aggregation: Aggregation, points: f64) -> Group {
-        let members = self.cases.clone().map(GroupMember::Case).collect();
-        Group { points, cases: self.cases.clone(), members, aggregation, ..Group::default() }
+        Group { points, aggregation, ..Group::of_cases(self.cases.clone()) }
     }
 
     /// The first of `keys` that this folder or one below it sets.

@@ -6,6 +6,7 @@ use super::MAIN_TESTSET;
 use super::assets::Assets;
 use super::xml::Element;
 use crate::model::{Case, GeneratorKind, Result, Suite, Tool};
+use crate::score::POINTS_RANGE;
 use crate::suite::formats::package::{CaseFinder, InputRecipe, MOST_CASES};
 use crate::suite::formats::subtasks::{self, ListedSubtask, SubtaskPoints};
 use crate::text::{path, shell};
@@ -80,7 +81,7 @@ fn recipe(test: Element, assets: &Assets) -> Result<Option<InputRecipe>> {
 }
 
 fn points_of(element: Element) -> Result<Option<f64>> {
-    element.attribute("points").map(|points| element.number(points, 0.0..=1e9)).transpose()
+    element.attribute("points").map(|points| element.number(points, POINTS_RANGE)).transpose()
 }
 
 fn stated_points(testset: Element<'_>) -> impl Iterator<Item = Result<f64>> {

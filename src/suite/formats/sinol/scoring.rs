@@ -26,8 +26,7 @@ pub fn subtasks(config: Option<&Node>, groups: &[u32]) -> Result<Vec<ListedSubta
         }
     }
     let total = key("sinol_total_score").map_or(Ok(FULL_SCORE), Node::points)?;
-    let worthless = SubtaskPoints::Each(vec![0.0; examples.len()]);
-    let mut subtasks = vec![ListedSubtask::new("", examples, worthless)];
+    let mut subtasks = vec![ListedSubtask::each_worth(0.0, examples)];
     for (position, (number, own)) in members.iter().enumerate() {
         let name = number.to_string();
         let points = match key("scores") {
