@@ -1,6 +1,6 @@
 //! A package's programs: its checker, interactor, validators and generators, and their resources.
 
-use super::testset::{PathPattern, validator_args};
+use super::test_files::{PathPattern, validator_args};
 use super::xml::Element;
 use crate::language::stem;
 use crate::model::{

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::MAIN_TESTSET;
 use super::assets::Assets;
+use super::test_files::MAIN_TESTSET;
 use super::xml::Element;
 use crate::model::Verdict::{Accepted, MemoryLimit, TimeLimit};
 use crate::model::{Expectation, Scope, Suite};

@@ -2,6 +2,7 @@
 
 mod assets;
 mod labels;
+mod test_files;
 #[cfg(test)]
 mod tests;
 mod testset;
@@ -18,12 +19,11 @@ use crate::suite::settings::Settings;
 use crate::suite::tree::Tree;
 use crate::text;
 use assets::Assets;
+use test_files::MAIN_TESTSET;
 use xml::Element;
 
 pub const FILE_NAME: &str = "problem.xml";
 const MOST_BYTES: u64 = 16 << 20;
-/// The name of the testset that programs are judged on.
-const MAIN_TESTSET: &str = "tests";
 
 pub fn detect(tree: &Tree, folder: &str) -> Option<String> {
     find(tree, folder, &[FILE_NAME], &["problem judging", "problem testset"])
