@@ -6,7 +6,7 @@ set -euo pipefail
 identify() {
   cd "$GITHUB_ACTION_PATH"
   local digest
-  digest=$(find Cargo.toml Cargo.lock build.rs build src suites examples/course -type f -print0 |
+  digest=$(find Cargo.toml Cargo.lock build.rs build src suites examples/course examples/suites/heaviest -type f -print0 |
     LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
   echo "digest=${ImageOS:-linux}-${digest%% *}" >>"$GITHUB_OUTPUT"
 }
