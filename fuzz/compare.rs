@@ -39,6 +39,7 @@ fn comparison(kind: u8, options: u8) -> Comparison {
     use LooseComparison::*;
     let tolerance = |bits: u8| [None, Some(0.0), Some(1e-6), Some(1e300)][usize::from(bits & 3)];
     let rules = TokenRules {
+        exact_lines: false,
         ignore_case: options & 1 != 0,
         exact_spacing: options & 2 != 0,
         absolute_tolerance: tolerance(options >> 2),
