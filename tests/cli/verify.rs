@@ -86,7 +86,7 @@ fn a_validator_or_checker_that_takes_nonsense_is_named() {
             "the checker accepts an output with garbage after it",
         ),
         ("", "cmp -s $2 $3 || exit 9", 0, "a student who prints that gets no grade"),
-        ("", "cmp -s $2 $3", 0, "the checker refuses empty, cut and garbage data"),
+        ("", "cmp -s $2 $3", 0, "the checker refuses empty and garbage data"),
         ("interactive = true", "true", 1, "the interactor accepts anything"),
         ("interactive = true", "read a; [ \"$a\" = 2 ]", 0, "the interactor refuses"),
     ];
@@ -101,6 +101,14 @@ fn a_validator_or_checker_that_takes_nonsense_is_named() {
             .exits(code)
             .says(words);
     }
+    // Only an answer of several words can be cut.
+    project.write("suites/d/pair.in", "9\n").write("suites/d/pair.ans", "9 9\n");
+    project.write("suites/d/suite.toml", "[checker]\nkind = 'testlib'\nprogram = 'judge.sh'");
+    project
+        .script("suites/d/judge.sh", "cmp -s $2 $3")
+        .grader(&["verify", "d"])
+        .exits(0)
+        .says("the checker refuses empty, cut and garbage data");
 }
 
 #[test]
