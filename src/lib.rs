@@ -1,4 +1,4 @@
-//! An offline batch grader. The command line is the interface; `docs/architecture.md` maps the code.
+//! An offline batch grader. The command line is the interface; `docs/contributing/architecture.md` maps the code.
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("grader's sandbox needs Linux on x86-64 or aarch64; use WSL2, a container or a VM.");

@@ -1,4 +1,4 @@
-//! Long runs of every kind of misbehaviour on a busy machine. docs/performance.md gives the method.
+//! Long runs of every kind of misbehaviour on a busy machine. docs/contributing/benchmarks.md gives the method.
 
 mod coursework;
 #[path = "../harness/mod.rs"]

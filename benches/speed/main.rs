@@ -1,4 +1,4 @@
-//! Times the grader beside baselines and other tools. docs/performance.md gives the method.
+//! Times the grader beside baselines and other tools. docs/contributing/benchmarks.md gives the method.
 
 mod class;
 mod coursework;

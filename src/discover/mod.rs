@@ -1,4 +1,4 @@
-//! Finds the submissions under some paths. docs/ci.md states the rules.
+//! Finds the submissions under some paths. docs/reference/submissions.md states the rules.
 //!
 //! `arguments` and `tree` list names; `layout` divides them into units, each one student's or a
 //! repository; `inventory` lists a unit's files; `select` takes each of those to its end, as a

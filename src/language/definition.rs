@@ -16,7 +16,7 @@ use crate::text::path;
 /// Longer names leave no room for what tools add to them.
 const LONGEST_NAME: usize = 200;
 
-/// In commands, `{tool}` is the real path of the tool; docs/configuration.md lists the other fields.
+/// In commands, `{tool}` is the real path of the tool; docs/reference/configuration.md lists the other fields.
 #[derive(Clone, Debug)]
 pub struct Language {
     pub id: String,

@@ -75,7 +75,7 @@ fn the_manuals_language_example_works() {
     if !has_tool("perl") || !has_tool("g++") {
         return;
     }
-    let manual = include_str!("../../docs/configuration.md");
+    let manual = include_str!("../../docs/reference/configuration.md");
     let example =
         manual.split("```toml\n").find(|block| block.starts_with("[language.perl]")).unwrap();
     let project = Project::new();

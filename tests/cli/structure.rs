@@ -31,7 +31,7 @@ fn assert_none(faults: Vec<String>) {
 
 /// The first column of the first table under the manual's heading for languages.
 fn language_ids() -> Vec<&'static str> {
-    let manual = include_str!("../../docs/configuration.md");
+    let manual = include_str!("../../docs/reference/configuration.md");
     let section = manual.lines().skip_while(|line| *line != "## Languages");
     let table = section.skip_while(|line| !line.starts_with('|'));
     let rows = table.take_while(|line| line.starts_with('|')).skip(2);

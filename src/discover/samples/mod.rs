@@ -1,4 +1,4 @@
-//! Suites made of the tests that an author keeps beside a solution. docs/ci.md states the rules.
+//! Suites made of the tests that an author keeps beside a solution. docs/reference/samples.md states the rules.
 //!
 //! `folders` lists what lies around a source. `tools` finds CPH's and cargo-compete's files there,
 //! and `pool` the pairs of files that `names` says are its own. `rules` says how they are judged.

@@ -1,0 +1,2 @@
+degrees = float(input())
+print((degrees - 32) * 5 // 9)
