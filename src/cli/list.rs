@@ -18,7 +18,7 @@ pub fn list(args: &ListArgs, config: &Config) -> Result<Exit> {
     let [id, title, place, aliases] = ["Suite", "Title", "Where", "Aliases"].map(Cell::left);
     let [cases, time, memory] = ["Cases", "Time", "Memory"].map(Cell::right);
     let mut table = Table::with_header([id, title, cases, time, memory, place, aliases]);
-    let mut exit = Exit::Success;
+    let (mut exit, mut has_rows) = (Exit::Success, false);
     let ids: Vec<String> = catalog.outer_entries().map(|entry| entry.id.clone()).collect();
     for name in catalog.expand(if args.suites.is_empty() { &ids } else { &args.suites }) {
         // One broken suite does not hide the others.
@@ -42,6 +42,7 @@ pub fn list(args: &ListArgs, config: &Config) -> Result<Exit> {
             }
             Origin::Embedded | Origin::Samples => "built in".into(),
         };
+        has_rows = true;
         table.push([
             Cell::left(&name),
             Cell::left(suite.title.as_deref().unwrap_or_default()),
@@ -52,6 +53,8 @@ pub fn list(args: &ListArgs, config: &Config) -> Result<Exit> {
             Cell::left(suite.aliases.join(", ")),
         ]);
     }
-    report::print(&table.render(Style::of(std::io::stdout(), ColorChoice::Auto)));
+    if has_rows {
+        report::print(&table.render(Style::of(std::io::stdout(), ColorChoice::Auto)));
+    }
     Ok(exit)
 }

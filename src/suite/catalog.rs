@@ -93,8 +93,12 @@ impl Catalog {
         let folders = self.entries.iter().filter_map(|entry| entry.location.as_ref());
         let problems = folders.flat_map(|folder| collection::problem_folders(&folder.path));
         let problems: Vec<_> = problems.filter_map(|path| suite_at(&path)).collect();
+        let mut counts = HashMap::<&str, usize>::new();
+        for (id, _) in &problems {
+            *counts.entry(id).or_default() += 1;
+        }
         for (id, origin) in &problems {
-            if problems.iter().filter(|other| other.0 == *id).count() == 1
+            if counts[id.as_str()] == 1
                 && self.entries.iter().all(|entry| entry.id != *id && !entry.aliases.contains(id))
                 // What is wrong with it is said when its contest is loaded.
                 && let Ok(entry) = self.entry(id.clone(), origin.clone())

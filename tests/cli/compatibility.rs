@@ -122,10 +122,11 @@ fn every_released_command_flag_and_value_is_accepted() {
             assert_eq!(code(&format!("{command} {word}")), Some(0), "{command} {word}");
         }
     }
-    for line in ["rum", "run --fast", "run --layout=x", "run --watch=1", "list a", "completions x"]
+    for line in ["rum", "run --fast", "run --layout=x", "run --watch=1", "clean a", "completions x"]
     {
         assert_eq!(code(line), Some(2), "{line}");
     }
+    assert_eq!(grader(&project, "list a").exits(2).stdout, "");
     for line in ["-V", "--version", "-h", "help run", "--config=f list --help"] {
         grader(&project, line).exits(0);
     }

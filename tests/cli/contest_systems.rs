@@ -15,7 +15,8 @@ const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
         return got != wanted;
     }"#;
 
-fn polygon(project: &Project, judging: &str, assets: &str) {
+/// Writes `p`, whose programs double a number.
+pub fn polygon(project: &Project, judging: &str, assets: &str) {
     let xml = format!(
         r#"<?xml version="1.0" encoding="utf-8"?><problem><judging {judging}><testset name="tests">
         <time-limit>2000</time-limit><memory-limit>268435456</memory-limit><test-count>3</test-count>

@@ -1,14 +1,12 @@
 //! Classes with known grades, disturbed as real ones are: each grade is true or listed.
 
-use std::io::{Cursor, Write};
-
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::Value;
 
-use crate::support::{Project, has_tool};
+use crate::support::{Project, has_tool, zipped};
 
 /// The first two are alike on purpose.
 const NAMES: [&str; 8] =
@@ -115,15 +113,6 @@ fn files_of(student: &Student, suite_count: usize) -> Files {
         return Files::new();
     }
     files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect()
-}
-
-fn zipped(files: &Files) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 /// One student's files as the site names them.

@@ -1,24 +1,11 @@
 //! What is found in repositories and downloads also builds, runs and gets its own verdict.
 
-use std::io::{Cursor, Write};
-
-use zip::write::{SimpleFileOptions, ZipWriter};
-
-use crate::support::{DOUBLE_C, Project, has_tool, result};
+use crate::support::{DOUBLE_C, Project, has_tool, result, zipped};
 
 const WRONG_C: &str = "int main(void) { return 0; }\n";
 const USES_HEADER_C: &str = "#include <stdio.h>\n#include \"twice.h\"\n\
     int main(void) { long n; if (scanf(\"%ld\", &n) == 1) printf(\"%ld\\n\", twice(n)); }\n";
 const TWICE_C: &str = "long twice(long n) { return 2 * n; }\n";
-
-fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 #[test]
 fn a_download_gives_each_student_their_own_verdict() {
@@ -31,7 +18,7 @@ fn a_download_gives_each_student_their_own_verdict() {
     ]);
     let claims = format!("// grader: expect=WA\n{WRONG_C}");
     let download = zipped(&[
-        ("Kim_1_assignsubmission_file/hw.zip", &inner),
+        ("Kim_1_assignsubmission_file/hw.zip", &inner[..]),
         ("Lee_2_assignsubmission_file/double.c", claims.as_bytes()),
         ("Lee_2_assignsubmission_file/suite.toml", b"nonsense"),
         ("Park_3_assignsubmission_file/double.c", TWICE_C.as_bytes()),

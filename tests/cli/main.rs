@@ -26,6 +26,7 @@ mod intake;
 mod languages;
 mod layouts;
 mod libraries;
+mod manual;
 mod merge;
 mod mutate;
 mod packages;

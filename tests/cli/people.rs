@@ -1,11 +1,8 @@
 //! Every grade is certain or listed for attention, and nobody gets another person's.
 
-use std::io::{Cursor, Write};
-
 use serde_json::{Value, json};
-use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::support::Project;
+use crate::support::{Project, zipped};
 
 const RIGHT: &str = "#!/bin/sh\nread n; echo $((2 * n))\n";
 /// Right on the first of two cases.
@@ -45,15 +42,6 @@ fn feedback_files(project: &Project) -> Vec<String> {
     let mut names: Vec<_> = files.map(|f| f.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
-}
-
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        writer.start_file(*name, SimpleFileOptions::default()).unwrap();
-        writer.write_all(content.as_bytes()).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
 }
 
 /// The grades that `merge` gives after `edit` has changed the run's report.
@@ -148,8 +136,8 @@ fn work_without_an_owner_may_be_that_of_anyone_absent() {
 fn the_students_of_a_download_that_is_cut_short_are_empty() {
     let rows = "Participant 1,Ann,,,100,-\nParticipant 2,Bo,,,100,-\n";
     let project = class(&[], format!("{WORKSHEET}{rows}"));
-    let second = zip(&[("Bo_2_assignsubmission_file/double.sh", RIGHT)]);
-    project.write("a.zip", zip(&[("Ann_1_assignsubmission_file/double.sh", RIGHT)]));
+    let second = zipped(&[("Bo_2_assignsubmission_file/double.sh", RIGHT)]);
+    project.write("a.zip", zipped(&[("Ann_1_assignsubmission_file/double.sh", RIGHT)]));
     project.write("b.zip", &second[..second.len() / 2]);
     let report = project.report(&["a.zip", "b.zip", "--roster", "roster"]);
     assert!(grades(&report).starts_with("Ann 100, Bo -!"), "{report:#}");
@@ -447,7 +435,7 @@ fn workbook(rows: &str) -> Vec<u8> {
         format!("<Relationships>{link}</Relationships>")
     };
     let sheets = r#"<sheets><sheet name="Class" sheetId="1" r:id="r1"/></sheets>"#;
-    zip(&[
+    zipped(&[
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
         ("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{OFFICE}">{sheets}</workbook>"#)),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "sheet.xml")),

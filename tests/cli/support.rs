@@ -185,3 +185,14 @@ pub fn levels() -> Vec<&'static str> {
     };
     WORKING.get_or_init(|| ["namespaces", "landlock"].into_iter().filter(starts).collect()).clone()
 }
+
+/// A zip of these files.
+pub fn zipped<Content: AsRef<[u8]>>(files: &[(impl AsRef<str>, Content)]) -> Vec<u8> {
+    use std::io::Write;
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}

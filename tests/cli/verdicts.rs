@@ -100,7 +100,8 @@ fn is_explained(suite: &str, deed: &str, case: &Value) -> bool {
         (_, "sleep" | "block") => {
             names_the_limit && (cpu_ms >= 250.0 || case["borderline"] == true)
         }
-        (_, "burn") => names_the_limit && cpu_ms < 450.0,
+        // Beside another job it goes on to three times the limit.
+        (_, "burn") => names_the_limit && cpu_ms < 900.0,
         (_, "grumble") => case.to_string().len() < 20_000,
         _ => true,
     }
@@ -233,11 +234,25 @@ fn a_program_is_not_charged_for_the_graders_memory() {
         std::fs::hard_link(&ballast, project.path(format!("class/{copy}/main.sh"))).unwrap();
     }
     for level in levels() {
-        let (mib, report) = peak_mib(&project, &["class", "--suite", "acts", "--sandbox", level]);
-        let kib = case(result(&report, "actor.c"), "0")["memory_kib"].as_u64().unwrap();
+        let measure = |path| {
+            let args = [path, "--suite", "acts", "--sandbox", level, "--no-cache"];
+            let (mib, report) = peak_mib(&project, &args);
+            (mib, case(result(&report, "actor.c"), "0")["memory_kib"].as_u64().unwrap())
+        };
+        // A run starts as a copy of its worker, whose size depends on how the grader was built.
+        let ((_, alone), (mib, kib)) = (measure("class/kim/actor.c"), measure("class"));
         assert!(mib > 200, "the grader held only {mib} MiB, so this shows nothing");
-        // A run starts as a copy of its worker, which in a debug build takes a dozen MiB.
-        assert!((100..24 << 10).contains(&kib), "{level}: {kib} KiB");
+        assert!((100..alone + (4 << 10)).contains(&kib), "{level}: {kib} KiB, alone {alone}");
+    }
+}
+
+#[test]
+fn with_one_job_a_loop_is_stopped_just_past_its_limit() {
+    let project = c_actor(HURRIED, &["burn 20000"]);
+    for level in levels() {
+        let report = project.report(&["actor.c", "--suite", "acts", "--sandbox", level, "-j1"]);
+        let case = case(result(&report, "actor.c"), "0");
+        assert!(case["verdict"] == "TLE" && case["cpu_ms"].as_f64().unwrap() < 450.0, "{case:#}");
     }
 }
 

@@ -165,11 +165,15 @@ impl Node {
         number.ok_or_else(|| self.error(format!("`{text}` is not a number")))
     }
 
-    /// A number that is fit to be a limit, in whatever unit.
+    /// A limit in seconds or MiB.
     pub fn limit(&self) -> Result<f64> {
+        self.limit_up_to(1e6)
+    }
+
+    pub fn limit_up_to(&self, most: f64) -> Result<f64> {
         match self.number()? {
-            number if (0.001..=1e8).contains(&number) => Ok(number),
-            number => Err(self.error(format!("a limit is from 0.001 to 100000000, not {number}"))),
+            number if (0.001..=most).contains(&number) => Ok(number),
+            number => Err(self.error(format!("a limit is from 0.001 to {most}, not {number}"))),
         }
     }
 

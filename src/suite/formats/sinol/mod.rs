@@ -21,6 +21,8 @@ use crate::suite::unused;
 use crate::text::path::{join, split};
 
 pub const FILE_NAME: &str = "config.yml";
+/// In milliseconds or KiB.
+const LARGEST_LIMIT: f64 = 1e8;
 const USED_KEYS: &str = "title scores subtask_dependencies time_limit time_limits memory_limit \
     memory_limits override_limits extra_compilation_files extra_compilation_args \
     extra_execution_files sinol_task_id sinol_contest_type sinol_total_score sinol_expected_scores";
@@ -165,7 +167,7 @@ pub fn read(
 }
 
 fn milliseconds(node: &Node) -> Result<Duration> {
-    Ok(Duration::from_secs_f64(node.limit()?.max(1.0) / 1000.0))
+    Ok(Duration::from_secs_f64(node.limit_up_to(LARGEST_LIMIT)?.max(1.0) / 1000.0))
 }
 
 fn read_settings(config: &Node, suite: &mut Suite) -> Result<()> {
@@ -175,7 +177,7 @@ fn read_settings(config: &Node, suite: &mut Suite) -> Result<()> {
         suite.limits.time = milliseconds(node)?;
     }
     if let Some(node) = config.get("memory_limit") {
-        suite.limits.memory = ByteSize((node.limit()? * 1024.0) as u64);
+        suite.limits.memory = ByteSize((node.limit_up_to(LARGEST_LIMIT)? * 1024.0) as u64);
     }
     for (key, instead) in UNSUPPORTED_KEYS {
         if let Some(node) = config.get(key) {
