@@ -12,7 +12,9 @@ use crate::race::{Race, at_most, check_report, cold_run, in_parallel, peak_memor
 const CASES: usize = 20;
 const JOBS: usize = 2;
 const RUN: &str = "run class --suite ./suite -j 2";
-const JUNIT: &str = "/usr/share/java/junit4.jar:/usr/share/java/hamcrest.jar";
+const JUNIT_5: &str = "junit-platform-console junit-platform-launcher junit-platform-engine \
+    junit-platform-commons junit-platform-reporting junit-jupiter-api junit-jupiter-engine \
+    opentest4j apiguardian-api picocli";
 
 /// One assignment, and the shell line with which a course's own script would grade one student.
 struct Assignment {
@@ -72,35 +74,42 @@ pub fn pytest(options: &Options) {
 }
 
 pub fn junit(options: &Options) {
-    let test = |n| {
-        format!("@Test public void t{n}() {{ Assert.assertEquals({}, Twice.of({n})); }}\n", 2 * n)
+    let jars = |names: &str| {
+        let paths = names.split_whitespace().map(|name| format!("/usr/share/java/{name}.jar"));
+        paths.collect::<Vec<_>>().join(":")
     };
-    let tests: String = (0..CASES).map(test).collect();
-    let assignment = Assignment {
-        name: "junit",
-        suite: vec![
-            (
-                "suite.toml",
-                "reference = 'solution'\n[tests]\nframework = 'junit'\nsecret = ['TwiceTest.java']"
-                    .into(),
+    let console = "org.junit.platform.console.ConsoleLauncher --disable-banner -c";
+    for (name, package, assertions, libraries, runner) in [
+        ("JUnit 5", "org.junit.jupiter.api", "Assertions", jars(JUNIT_5), console),
+        ("JUnit 4", "org.junit", "Assert", jars("junit4 hamcrest"), "org.junit.runner.JUnitCore"),
+    ] {
+        let test = |n| {
+            let check = format!("{assertions}.assertEquals({}, Twice.of({n}));", 2 * n);
+            format!("@Test public void t{n}() {{ {check} }}\n")
+        };
+        let tests: String = (0..CASES).map(test).collect();
+        let settings =
+            "reference = 'solution'\n[tests]\nframework = 'junit'\nsecret = ['TwiceTest.java']";
+        let assignment = Assignment {
+            name,
+            suite: vec![
+                ("suite.toml", settings.into()),
+                (
+                    "TwiceTest.java",
+                    format!("import {package}.*; public class TwiceTest {{{tests}}}"),
+                ),
+            ],
+            file: "Twice.java",
+            source: |n| {
+                format!("class Twice {{ int id = {n}; static int of(int n) {{ return 2 * n; }} }}")
+            },
+            script: format!(
+                "javac -cp {libraries} -d . Twice.java $SUITE/TwiceTest.java && \
+                 java -cp .:{libraries} {runner} TwiceTest"
             ),
-            (
-                "TwiceTest.java",
-                format!("import org.junit.*;\npublic class TwiceTest {{\n{tests}}}"),
-            ),
-        ],
-        file: "Twice.java",
-        source: |student| {
-            format!(
-                "class Twice {{ int student = {student}; static int of(int n) {{ return 2 * n; }} }}"
-            )
-        },
-        script: format!(
-            "javac -cp {JUNIT} -d . Twice.java $SUITE/TwiceTest.java && \
-             java -cp .:{JUNIT} org.junit.runner.JUnitCore TwiceTest"
-        ),
-    };
-    assignment.race(options, 1.3);
+        };
+        assignment.race(options, 1.3);
+    }
 }
 
 impl Assignment {

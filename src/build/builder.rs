@@ -365,7 +365,9 @@ impl Builder {
             self.cache.put_file(&staged.key, products.stream());
         }
         let products = Products::load(products.stream(), staged, &self.sandbox)?;
-        Ok(Ok(Executable::new(staged, products, warnings)))
+        let mut executable = Executable::new(staged, products, warnings);
+        executable.warm_up = warm_up.filter(|_| staged.framework().is_some());
+        Ok(Ok(executable))
     }
 
     /// For a language that needs no build.

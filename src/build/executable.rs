@@ -6,13 +6,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::command::BINARY;
-use super::compiler::BUILD_BOUNDS;
+use super::compiler::{BUILD_BOUNDS, Compilation, shell_launch};
 use super::launchers::{self, LIMIT_VARIABLES};
 use super::shell;
 use super::staged::Staged;
+use super::warm_ups::WarmUpFiles;
 use crate::cache::Key;
 use crate::exec::rerun::STOP_FACTOR;
-use crate::exec::{TemporaryFolder, storage_error};
+use crate::exec::{Executor, TemporaryFolder, storage_error};
 use crate::language::ProgramForm;
 use crate::model::{Blob, ByteSize, Limits, Result};
 use crate::runner::bundle::Bundle;
@@ -38,6 +39,8 @@ pub struct Executable {
     pub is_known_slow: AtomicBool,
     /// The same program on a faster runtime, if it builds there.
     pub faster: Option<Arc<Executable>>,
+    /// For the builds that its cases still need.
+    pub(super) warm_up: Option<Arc<WarmUpFiles>>,
     products: Products,
     environment: Vec<String>,
 }
@@ -78,6 +81,7 @@ impl Executable {
             products,
             is_known_slow: false.into(),
             faster: None,
+            warm_up: None,
         }
     }
 
@@ -87,6 +91,25 @@ impl Executable {
             Products::Shown(..) => None,
             Products::Project(project) => Some(project),
         }
+    }
+
+    /// Runs a shell line that builds on its project, which `files` now make up.
+    pub fn build_further(
+        &self,
+        executor: &mut Executor,
+        line: &str,
+        files: &[&Bundle],
+    ) -> Result<Compilation> {
+        let mut compile = |warm_up: Option<&WarmUpFiles>| {
+            let mut launch = shell_launch(&self.staged, line, files.to_vec());
+            if let Some(files) = warm_up {
+                files.add_to(&mut launch);
+            }
+            Compilation::run(executor, &self.staged.toolchain, launch)
+        };
+        let first = compile(self.warm_up.as_deref())?;
+        let is_doubtful = self.warm_up.as_deref().is_some_and(WarmUpFiles::can_change_failures);
+        if is_doubtful && !first.succeeded() { compile(None) } else { Ok(first) }
     }
 
     /// The shell line that starts it with these arguments, as its author would type it.

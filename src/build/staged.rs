@@ -335,6 +335,9 @@ impl Staged {
     /// What would speed up its build.
     pub fn warm_up(&self) -> Option<&'static WarmUp> {
         let Toolchain { language, version, .. } = &*self.toolchain;
+        if let Some(framework) = self.framework() {
+            return framework.warm_up().filter(|_| framework.language() == language.id);
+        }
         // Its flags are the tool's, and would confuse a wrapper.
         language.compile.first().filter(|first| *first == "{tool}")?;
         // A repository's headers come after the entry file's first line, which is all that matters.

@@ -37,7 +37,11 @@ impl WarmUpFiles {
         match self {
             Self::Copied(files) => launch.files.push(files),
             Self::Shown(folder, flag) => {
-                launch.argv.insert(1, flag.clone());
+                if launch.is_project {
+                    launch.env.push(format!("GRADER_WARM_UP={flag}"));
+                } else {
+                    launch.argv.insert(1, flag.clone());
+                }
                 launch.program = Some(folder.path());
             }
         }

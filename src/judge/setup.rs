@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::history::{ProjectState, RunHistory, address};
-use crate::build::{Compilation, Executable};
+use crate::build::Executable;
 use crate::exec::{Executor, bundle_of, stdin_of};
 use crate::model::{Case, Limits, Result, SetupStep, StepKind};
 use crate::runner::bundle::Bundle;
@@ -63,8 +63,8 @@ fn build(
     step: &SetupStep,
     state: &mut ProjectState,
 ) -> Result<Option<Bundle>> {
-    let files = state.files.iter().map(Arc::as_ref).collect();
-    let build = Compilation::of_line(executor, &program.staged, &step.command, files)?;
+    let files: Vec<_> = state.files.iter().map(Arc::as_ref).collect();
+    let build = program.build_further(executor, &step.command, &files)?;
     if !build.succeeded() {
         let failure = build.failure(&program.staged)?;
         state.is_repeatable &= failure.is_repeatable;

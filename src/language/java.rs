@@ -167,7 +167,7 @@ impl Conventions for Java {
 }
 
 /// javac's own classes, ready to map.
-static COMPILER_ARCHIVE: WarmUp = WarmUp {
+pub(super) static COMPILER_ARCHIVE: WarmUp = WarmUp {
     product: "javac.jsa",
     pays_from: 6,
     source_name: "Warm.java",

@@ -19,6 +19,7 @@ pub struct WarmUp {
 pub enum Delivery {
     /// A copy in its working folder. A build without one does the same work itself.
     Copied,
-    /// A read-only folder, named by this flag with its path for `{folder}`.
+    /// A read-only folder, named by this flag with its path for `{folder}`. A framework's shell
+    /// lines find the flag in `$GRADER_WARM_UP`.
     Shown(&'static str),
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, has_tool, result, verdicts};
+use crate::support::{Project, has_tool, result, skip, verdicts};
 
 const INCLUDE: &str = "#include <bits/stdc++.h>\n";
 const MAIN: &str = "int main() { long n; std::cin >> n; std::cout << 2 * n; }\n";
@@ -71,6 +71,37 @@ fn the_javac_archive_changes_no_build() {
         (0..5).map(|k| (printing(format!("2 * n + {k} - {k}")), "AC")).collect();
     sources.push((printing("missing".into()), "CE"));
     same_alone_and_together("java", &sources);
+}
+
+#[test]
+fn the_javac_archive_changes_no_build_of_unit_tests() {
+    if !std::path::Path::new("/usr/share/java/junit-platform-launcher.jar").exists() {
+        return skip("JUnit is not installed");
+    }
+    let project = Project::new();
+    let calc = |body: &str| format!("class Calc {{ static int {body} }}");
+    let settings = "reference = 'solution'\n[tests]\nframework = 'junit'\nsample = 'Checks.java'";
+    let test = "public class Checks { @org.junit.Test public void one() { \
+        org.junit.Assert.assertEquals(2, Calc.two()); } }";
+    project.write("suites/calc/suite.toml", settings).write("suites/calc/Checks.java", test);
+    project.write("suites/calc/solution/Calc.java", calc("two() { return 2; }"));
+    project.grader(&["gen", "calc"]).exits(0);
+    let bodies = ["two() { return 1 + 1; }", "two() { return 3; }", "two() { }", "one = 1;"];
+    for (index, body) in bodies.iter().enumerate() {
+        project.write(format!("class/s{index}/Calc.java"), calc(body));
+    }
+    let grade = |path: &str| project.report(&[path, "--suite", "calc", "-j1"]);
+    let faults = |report: &Value, index: usize| {
+        let result = result(report, &format!("s{index}/Calc.java"));
+        [result["message"].clone(), result["cases"][0]["detail"]["message"].clone()]
+    };
+    let alone = [2, 3].map(|index| faults(&grade(&format!("class/s{index}/Calc.java")), index));
+    assert!(!has_warm_up(&project));
+    std::fs::remove_dir_all(project.cache()).unwrap();
+    let together = grade("class");
+    assert!(has_warm_up(&project));
+    assert_eq!(verdicts(&together), ["AC", "WA", "CE", "CE"]);
+    assert_eq!([2, 3].map(|index| faults(&together, index)), alone);
 }
 
 /// Its builds are slow, so each source also shows another way to write a program.

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use crate::language::definition::Language;
+use crate::language::warm_up::WarmUp;
 use crate::model::{SubmissionRules, TestId};
 
 /// In `model::REPORT_FOLDER`.
@@ -48,6 +49,11 @@ pub trait Framework: Debug + Sync {
 
     /// Whether a student's file could change how the tests run, or is a test of their own.
     fn is_disturbed_by(&self, file: &OwnSource) -> bool;
+
+    /// What would speed up `build` and `build_tests`.
+    fn warm_up(&self) -> Option<&'static WarmUp> {
+        None
+    }
 
     /// Builds what needs no student's file. It runs once, and may fail in part.
     fn shared_build(&self, _rules: &SubmissionRules) -> Option<String> {

@@ -3,6 +3,9 @@
 use std::path::Path;
 
 use super::framework::{Framework, OwnSource, REPORT};
+use crate::language::definition::words;
+use crate::language::java::COMPILER_ARCHIVE;
+use crate::language::warm_up::WarmUp;
 use crate::model::{SubmissionRules, TestId};
 use crate::text::{path, shell};
 
@@ -12,8 +15,16 @@ const LAUNCHER: &str = "junit-platform-launcher";
 const LIBRARIES: &str = "junit-platform-launcher junit-platform-engine junit-platform-commons \
     junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-vintage-engine junit4 \
     hamcrest opentest4j apiguardian-api univocity-parsers";
-const COMPILER: &str = "\"$GRADER_TOOL\" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 \
-    -J-XX:-UsePerfData -J-Xmx768m -encoding UTF-8 -proc:none -Xmaxerrs 20";
+const COMPILER: &str = "\"$GRADER_TOOL\" ${GRADER_WARM_UP:+\"$GRADER_WARM_UP\"}";
+const OPTIONS: &str = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx768m \
+    -encoding UTF-8 -proc:none -Xmaxerrs 20";
+
+/// It pays sooner than the language's own, since each student has two builds.
+static ARCHIVE: WarmUp = WarmUp {
+    pays_from: 4,
+    command: |_| (COMPILER_ARCHIVE.command)(&words(&format!("{{tool}} {OPTIONS} {{entry}}"))),
+    ..COMPILER_ARCHIVE
+};
 
 #[derive(Debug)]
 pub struct Junit;
@@ -57,6 +68,10 @@ impl Framework for Junit {
             || matches!(path::split(name).1, "junit-platform.properties" | "module-info.java")
             || text.lines().any(is_junits)
             || is_test
+    }
+
+    fn warm_up(&self) -> Option<&'static WarmUp> {
+        Some(&ARCHIVE)
     }
 
     fn shared_build(&self, rules: &SubmissionRules) -> Option<String> {
@@ -110,7 +125,9 @@ fn is_java(name: &&str) -> bool {
 fn compile(rules: &SubmissionRules, flags: &[String], folder: &str, sources: &[&str]) -> String {
     let sources = shell::line(sources.iter().map(|name| format!("./{name}")));
     let (flags, class_path) = (shell::line(flags), shell::quote(&class_path(rules)));
-    format!("{{ mkdir -p {folder} && {COMPILER} {flags} -cp {class_path} -d {folder} {sources}; }}")
+    format!(
+        "{{ mkdir -p {folder} && {COMPILER} {OPTIONS} {flags} -cp {class_path} -d {folder} {sources}; }}"
+    )
 }
 
 fn provided_jars(rules: &SubmissionRules) -> impl Iterator<Item = &str> {
