@@ -101,9 +101,12 @@ impl Compilation {
         toolchain: &Toolchain,
         mut launch: Launch,
     ) -> Result<Self> {
+        let has_neighbours = executor.has_neighbours;
         let first = executor.attempt_undisturbed(
             |executor| Self::attempt(executor, &launch),
-            Self::was_disturbed,
+            |one| {
+                one.was_disturbed() || (has_neighbours && one.facts.stopped == Some(Stop::CpuTime))
+            },
         )?;
         if first.facts.stopped == Some(Stop::Memory)
             && let Some(memory) = toolchain.language.build_memory_alone

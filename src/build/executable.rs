@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::command::BINARY;
@@ -12,7 +11,7 @@ use super::shell;
 use super::staged::Staged;
 use super::warm_ups::WarmUpFiles;
 use crate::cache::Key;
-use crate::exec::rerun::STOP_FACTOR;
+use crate::exec::rerun::{Pace, STOP_FACTOR};
 use crate::exec::{Executor, TemporaryFolder, storage_error};
 use crate::language::ProgramForm;
 use crate::model::{Blob, ByteSize, Limits, Result};
@@ -35,8 +34,7 @@ pub struct Executable {
     pub staged: Arc<Staged>,
     /// What the compiler said of its author's files.
     pub warnings: Option<String>,
-    /// It has run out of CPU time, and not because of its neighbours.
-    pub is_known_slow: AtomicBool,
+    pub pace: Pace,
     /// The same program on a faster runtime, if it builds there.
     pub faster: Option<Arc<Executable>>,
     /// For the builds that its cases still need.
@@ -79,7 +77,7 @@ impl Executable {
             staged: staged.clone(),
             warnings,
             products,
-            is_known_slow: false.into(),
+            pace: Pace::default(),
             faster: None,
             warm_up: None,
         }

@@ -51,7 +51,7 @@ pub struct Staged {
     /// Stands for all beside the files and the toolchain that a build depends on.
     pub(super) environment: Key,
     /// Of the entry file, on disk if it is there.
-    pub(super) path: PathBuf,
+    pub path: PathBuf,
     /// The entry file first.
     pub(super) files: Vec<StagedFile>,
     /// The file that a run starts in.

@@ -1,11 +1,6 @@
 //! How a run ended.
 
-use crate::runner::{Ending, Facts};
-
-/// Whether it died of a kill that the runner did not send, which may have come from the kernel, out of memory.
-pub fn was_killed_from_outside(facts: &Facts) -> bool {
-    facts.stopped.is_none() && facts.ending == Ending::Signaled(libc::SIGKILL)
-}
+use crate::runner::Ending;
 
 /// Such as "exited with status 1".
 pub fn describe_ending(ending: Ending) -> String {

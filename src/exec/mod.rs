@@ -19,7 +19,7 @@ pub mod rerun;
 
 pub use capture::{Captured, capture};
 pub use clock::{Clock, Monitor, SystemClock};
-pub use ending::{describe_ending, was_killed_from_outside};
+pub use ending::describe_ending;
 pub use executor::Executor;
 pub use files::{TemporaryFolder, bundle_of, stdin_of, storage_error};
 pub use gate::Concurrency;

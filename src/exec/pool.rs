@@ -46,13 +46,13 @@ impl ExecutorPool {
         threads: usize,
         work: impl Fn(&mut Executor) -> R + Sync,
     ) -> Vec<R> {
+        let executor = || Executor::new(&self.sandbox, &self.gate, threads > 1);
         std::thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
-            let spawn = |_| {
-                std::thread::Builder::new().spawn_scoped(scope, || work(&mut self.executor())).ok()
-            };
+            let spawn =
+                |_| std::thread::Builder::new().spawn_scoped(scope, || work(&mut executor())).ok();
             let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = work(&mut self.executor());
+            let own = work(&mut executor());
             let joined = others.into_iter().map(|thread| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             });

@@ -7,17 +7,16 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::ending::was_killed_from_outside;
 use super::gate::Concurrency;
 use crate::model::Result;
 use crate::runner::{Facts, Stop};
 
 /// A run alone is stopped at this many times its CPU limit, so that a near miss finishes.
 pub const STOP_FACTOR: f64 = 1.15;
-/// The same beside other runs, until the program is known to be slow.
-pub const FIRST_MARGIN: f64 = 3.0;
-/// And from then on. At the first margin, two jobs would be slower than one on an endless loop.
-pub const LATER_MARGIN: f64 = 1.75;
+/// The same beside other runs.
+pub const MARGIN: f64 = 3.0;
+/// The same for a program that only ever loops, on which two jobs would else be slower than one.
+pub const LOOPING_MARGIN: f64 = 1.75;
 /// From this share of its limit on, a run is flagged.
 const NEAR_LIMIT: f64 = 0.85;
 
@@ -39,15 +38,32 @@ pub enum RerunTime {
     Now,
 }
 
+/// What a program's runs have shown so far.
+#[derive(Default)]
+pub struct Pace {
+    has_looped: AtomicBool,
+    has_finished: AtomicBool,
+}
+
+impl Pace {
+    /// Notes a run that ended by itself, or may have.
+    pub fn note_finish(&self) {
+        self.has_finished.store(true, Ordering::Relaxed);
+    }
+
+    fn only_loops(&self) -> bool {
+        self.has_looped.load(Ordering::Relaxed) && !self.has_finished.load(Ordering::Relaxed)
+    }
+}
+
 /// The policy for the runs of one program.
 pub struct RerunPolicy<'a> {
     /// Names the run in the log.
-    pub name: &'a str,
+    pub name: String,
     pub time_limit: Duration,
     pub has_neighbours: bool,
     pub rerun_time: RerunTime,
-    /// The program has run out of CPU time, and not because of its neighbours.
-    pub is_known_slow: &'a AtomicBool,
+    pub pace: &'a Pace,
 }
 
 /// The try that counts.
@@ -72,7 +88,7 @@ impl RerunPolicy<'_> {
         let margin = self.margin();
         let first = attempt(Concurrency::Shared, self.time_limit.mul_f64(margin - STOP_FACTOR))?;
         let (facts, has_doubtful_time) = (first.facts(), self.is_doubtful(&first, margin));
-        let reason = if facts.may_be_spoilt() || was_killed_from_outside(facts) {
+        let reason = if facts.may_be_spoilt() {
             "another process may have starved or killed it"
         } else if !has_doubtful_time {
             return Ok(self.settled(first, false));
@@ -87,10 +103,10 @@ impl RerunPolicy<'_> {
     }
 
     fn margin(&self) -> f64 {
-        match (self.has_neighbours, self.is_known_slow.load(Ordering::Relaxed)) {
+        match (self.has_neighbours, self.pace.only_loops()) {
             (false, _) => STOP_FACTOR,
-            (true, false) => FIRST_MARGIN,
-            (true, true) => LATER_MARGIN,
+            (true, false) => MARGIN,
+            (true, true) => LOOPING_MARGIN,
         }
     }
 
@@ -111,7 +127,8 @@ impl RerunPolicy<'_> {
     fn settled<T: Timed>(&self, run: T, had_doubtful_time: bool) -> Settled<T> {
         let facts = run.facts();
         let is_hopeless = facts.stopped == Some(Stop::CpuTime);
-        self.is_known_slow.fetch_or(is_hopeless, Ordering::Relaxed);
+        self.pace.has_looped.fetch_or(is_hopeless, Ordering::Relaxed);
+        self.pace.has_finished.fetch_or(facts.stopped.is_none(), Ordering::Relaxed);
         let near = self.time_limit.mul_f64(NEAR_LIMIT)..self.time_limit.mul_f64(STOP_FACTOR);
         let is_near = facts.stopped.is_none() && near.contains(&facts.cpu);
         Settled {

@@ -182,7 +182,7 @@ fn threads_for<'a>(
     listener: Listener,
 ) -> usize {
     let cases: usize = pending.clone().map(|job| job.prepared.suite.cases.len()).sum();
-    if cases <= 1 {
+    if cases <= 1 || pending.clone().any(|job| job.prepared.runs_alone) {
         return 1;
     }
     let memory = pending.map(Job::memory).max().unwrap_or(ByteSize(0));

@@ -90,7 +90,7 @@ impl<'a> Job<'a> {
         let expected = judge.builder.expected_form(&self.staged);
         state.uses_fallback = expected.key != self.staged.key;
         let mut record = self.record_of(expected);
-        if let Some(record) = record.as_mut().filter(|record| !record.is_empty()) {
+        if !record.is_empty() {
             for (index, case) in suite.cases.iter().enumerate() {
                 if interrupt::is_requested() {
                     break;
@@ -110,7 +110,7 @@ impl<'a> Job<'a> {
         } else {
             log::debug!("{}: cache miss: {}", self.path, self.reason_for_miss(expected));
         }
-        state.record = record;
+        state.record = Some(record);
         queue
     }
 
@@ -125,9 +125,13 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn record_of(&self, program: &Staged) -> Option<Record> {
+    fn record_of(&self, program: &Staged) -> Record {
         let judge = self.prepared.judge;
-        judge.reuses_results.then(|| Record::load(&judge.cache, &program.key, self.limits))
+        if judge.reuses_results {
+            Record::load(&judge.cache, &program.key, self.limits)
+        } else {
+            Record::afresh(&program.key, self.limits)
+        }
     }
 
     /// A fallback's stored result. Only the build showed that the fallback is what runs.
@@ -156,11 +160,14 @@ impl<'a> Job<'a> {
             Ok(Build::Ready(executable)) => {
                 let uses_fallback = executable.staged.key != self.staged.key;
                 if std::mem::replace(&mut state.uses_fallback, uses_fallback) != uses_fallback {
-                    state.record = self.record_of(&executable.staged);
+                    state.record = Some(self.record_of(&executable.staged));
                 }
                 state.warnings.clone_from(&executable.warnings);
                 if let Some(record) = &mut state.record {
                     record.warnings.clone_from(&executable.warnings);
+                    if record.has_finished_run() {
+                        executable.pace.note_finish();
+                    }
                 }
                 return Some(executable);
             }
@@ -222,14 +229,13 @@ impl<'a> Job<'a> {
     ) -> Result<Option<(CaseResult, Option<Key>)>> {
         let prepared = self.prepared;
         let (data, check) = (prepared.case_data(index)?, prepared.check(executor)?);
-        let stores = prepared.judge.reuses_results;
         let history = &self.state().history.clone();
         let limits = prepared.case_limits(&data.case, &self.staged.language().id);
         let mut run = CaseRun::new(program, data, check, limits, history);
         run.rerun_time = rerun_time;
         let JudgedCase { result, mut is_repeatable, awaits_rerun } = std::thread::scope(|scope| {
             // The key is needed only afterwards, so a large case is hashed while it runs.
-            if stores && data.is_large() {
+            if data.is_large() {
                 let _ =
                     std::thread::Builder::new().spawn_scoped(scope, || prepared.case_key(index));
             }
@@ -249,7 +255,7 @@ impl<'a> Job<'a> {
             is_repeatable &=
                 self.check_machine(executor, run, failure)? == ReferenceResult::NoObjection;
         }
-        if !stores || !is_repeatable {
+        if !is_repeatable {
             return Ok(Some((result, None)));
         }
         let key = prepared.case_key(index)?;

@@ -61,9 +61,10 @@ fn slowest_solution_ms(judge: &Judge, suite: &Arc<Suite>, listener: Listener) ->
     let timed = || suite.solutions.iter().filter(|solution| !solution.timed_cases.is_empty());
     let mut parts = BTreeMap::new();
     for solution in timed() {
-        parts
+        let part = parts
             .entry(&solution.timed_cases)
             .or_insert_with_key(|cases| prepare_without_answers(judge, &with_only(cases, suite)));
+        part.runs_alone = true;
     }
     let submissions: Vec<_> = timed().map(|one| Submission::of_solution(one, suite)).collect();
     let paired: Vec<_> = submissions.iter().zip(timed().map(|s| &parts[&s.timed_cases])).collect();

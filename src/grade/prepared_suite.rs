@@ -32,6 +32,8 @@ pub struct PreparedSuite<'j> {
     pub suite: Arc<Suite>,
     /// Why no time limit could be derived, so that nothing can be graded on it.
     pub fault: Option<Error>,
+    /// Its runs are to be timed, so they take turns.
+    pub(super) runs_alone: bool,
     /// As the suite states them. The time is only a cap where the real one is derived.
     stated_limits: Limits,
     data: Vec<OnceLock<Result<Box<CaseData>>>>,
@@ -51,6 +53,7 @@ impl<'j> PreparedSuite<'j> {
         Self {
             judge,
             fault: None,
+            runs_alone: false,
             stated_limits,
             data: suite.cases.iter().map(|_| OnceLock::new()).collect(),
             keys: suite.cases.iter().map(|_| OnceLock::new()).collect(),

@@ -35,13 +35,18 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn load(cache: &Cache, program: &Key, limits: Limits) -> Self {
+    /// An empty one, which replaces what is stored when it is saved.
+    pub fn afresh(program: &Key, limits: Limits) -> Self {
         let mut key = KeyBuilder::new("results");
         key.key(program)
             .number(limits.time.as_nanos() as u64)
             .number(limits.memory.0)
             .number(limits.output.0);
-        let key = key.finish();
+        Self { key: key.finish(), cases: HashMap::new(), warnings: None, is_changed: true }
+    }
+
+    pub fn load(cache: &Cache, program: &Key, limits: Limits) -> Self {
+        let key = Self::afresh(program, limits).key;
         let stored = cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
         let (cases, warnings): (Vec<(Key, StoredCase)>, _) = stored.unwrap_or_default();
         let cases = cases.into_iter().map(|(case, stored)| (case, (stored, false))).collect();
@@ -50,6 +55,10 @@ impl Record {
 
     pub fn is_empty(&self) -> bool {
         self.cases.is_empty()
+    }
+
+    pub fn has_finished_run(&self) -> bool {
+        self.cases.values().any(|(stored, _)| stored.verdict != Verdict::TimeLimit)
     }
 
     pub fn recall(&mut self, key: &Key, case: &Case) -> Option<CaseResult> {

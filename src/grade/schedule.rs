@@ -196,7 +196,9 @@ impl<'a, P: Clone> WorkList<'a, P> {
         if self.building == 0 && self.open.is_empty() {
             return Some(NextStep::Stop);
         }
-        self.open.iter_mut().find_map(case_of).or_else(|| self.next_rerun())
+        // A rerun would wait for a build, and meanwhile keep that program's cases waiting.
+        let case = self.open.iter_mut().find_map(case_of);
+        case.or_else(|| if self.building == 0 { self.next_rerun() } else { None })
     }
 
     fn next_rerun(&mut self) -> Option<NextStep<'a, P>> {

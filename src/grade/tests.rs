@@ -1,7 +1,6 @@
 //! The real scheduler, queue, gate and rerun policy on a fake executor, against a run in order.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use proptest::collection::vec;
@@ -12,7 +11,7 @@ use super::case_queue::{CaseQueue, CaseResults, Coverage};
 use super::schedule::{CaseProgress, JobRunner, Scheduler};
 use crate::exec::Concurrency;
 use crate::exec::fake::{FakeBehaviour, FakeClock, FakeExecutor};
-use crate::exec::rerun::{FIRST_MARGIN, LATER_MARGIN, RerunPolicy, RerunTime, Timed};
+use crate::exec::rerun::{LOOPING_MARGIN, MARGIN, Pace, RerunPolicy, RerunTime, Timed};
 use crate::model::{Blob, Case, CaseResult, Group, GroupMember, Origin, Suite, Verdict};
 use crate::score;
 
@@ -97,7 +96,7 @@ struct Simulation<'a> {
     executor: FakeExecutor<'a>,
     threads: usize,
     interrupt_at: Duration,
-    is_known_slow: Vec<AtomicBool>,
+    paces: Vec<Pace>,
     concluded: Mutex<Vec<(usize, CaseResults)>>,
 }
 
@@ -123,11 +122,11 @@ impl JobRunner for &Simulation<'_> {
     ) -> CaseProgress {
         let case = self.programs[job].cases[case];
         let policy = RerunPolicy {
-            name: "",
+            name: String::new(),
             time_limit: LIMIT,
             has_neighbours: self.threads > 1,
             rerun_time,
-            is_known_slow: &self.is_known_slow[job],
+            pace: &self.paces[job],
         };
         let attempt =
             |concurrency, extra| Ok(self.executor.run(concurrency, case.behaviour, LIMIT, extra));
@@ -166,7 +165,7 @@ fn simulate(
         executor: FakeExecutor::new(&clock),
         threads,
         interrupt_at,
-        is_known_slow: programs.iter().map(|_| false.into()).collect(),
+        paces: programs.iter().map(|_| Pace::default()).collect(),
         concluded: Mutex::default(),
     };
     let mut pending = Vec::new();
@@ -201,7 +200,7 @@ fn any_case() -> impl Strategy<Value = FakeCase> {
     let cpu_ms =
         prop_oneof![6 => 1..300u64, 3 => 700..1100u64, 1 => 1100..4000u64, 1 => Just(60_000)];
     let chances = [0.1, 0.8, 0.2].map(proptest::bool::weighted);
-    (cpu_ms, 1.0..FIRST_MARGIN, chances).prop_map(
+    (cpu_ms, 1.0..MARGIN, chances).prop_map(
         |(cpu_ms, slowdown, [is_fragile, is_right, is_cached])| {
             let behaviour =
                 FakeBehaviour { cpu: Duration::from_millis(cpu_ms), slowdown, is_fragile };
@@ -217,11 +216,11 @@ fn any_program() -> impl Strategy<Value = FakeProgram> {
         .prop_map(without_unconfirmed_timeouts)
 }
 
-/// A program that is known to be slow has a narrower margin, past which load must not push it.
+/// Until it finishes a case, a program that has looped has a narrower margin, past which load must not push it.
 fn without_unconfirmed_timeouts(mut program: FakeProgram) -> FakeProgram {
     if program.cases.iter().any(|case| case.behaviour.cpu > LIMIT) {
         for FakeCase { behaviour, .. } in &mut program.cases {
-            let most = 0.99 * LATER_MARGIN * LIMIT.div_duration_f64(behaviour.cpu);
+            let most = 0.99 * LOOPING_MARGIN * LIMIT.div_duration_f64(behaviour.cpu);
             behaviour.slowdown = behaviour.slowdown.min(most).max(1.0);
         }
     }
@@ -292,6 +291,18 @@ fn endless_loops_hold_up_no_other_job() {
     let speed_up = one.div_duration_f64(many);
     println!("64 jobs are {speed_up:.1} times as fast as one");
     assert!(speed_up >= 40.0, "{speed_up}");
+}
+
+#[test]
+fn a_program_that_has_finished_a_case_keeps_its_whole_margin() {
+    let mut cases = vec![FakeCase::taking(LIMIT * 9 / 10, 0.99 * MARGIN); CASES];
+    (cases[0], cases[1]) = (FakeCase::taking(LIMIT / 10, 1.0), FakeCase::taking(99 * LIMIT, 1.0));
+    let program = FakeProgram { build_time: Some(LIMIT), cases };
+    let (suite, programs) = (suite(&[(false, false); 3]), [program.clone(), program]);
+    let (found, _) = simulate(&suite, &programs, Coverage::Everything, 2, Duration::MAX);
+    for (program, found) in programs.iter().zip(found) {
+        assert_eq!(verdicts(&found.results), in_order(&suite, program, Coverage::Everything));
+    }
 }
 
 #[test]

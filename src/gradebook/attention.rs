@@ -65,7 +65,11 @@ pub fn of_suites(report: &Report, columns: &[Column]) -> Vec<Attention> {
     for suite in report.suites.iter().filter(|suite| counting.contains(suite.id.as_str())) {
         let causes =
             suite.doubts.iter().map(|doubt| Cause::DoubtfulSuite { suite: &suite.id, doubt });
-        let cases = shared_failures::of_suite(report, &suite.id);
+        let cases = shared_failures::broken_commands(report, &suite.id);
+        let mut answers = shared_failures::doubtful_answers(report, &suite.id);
+        answers.retain(|case| !cases.contains(case));
+        let doubtful = Cause::DoubtfulAnswers { suite: &suite.id, cases: &answers };
+        let causes = causes.chain((!answers.is_empty()).then_some(doubtful));
         let shared = Cause::SharedFailure { suite: &suite.id, cases: &cases };
         let causes = causes.chain((!cases.is_empty()).then_some(shared));
         entries.extend(causes.map(|cause| entry(Concern::of(cause), None)));

@@ -149,9 +149,11 @@ fn of_files(then: &Gradebook, now: &Gradebook) -> Vec<GradeChange> {
     for result in files(now) {
         left.remove(&result.key());
     }
-    let mut moved = HashMap::<_, Vec<_>>::new();
+    let (mut moved, mut renamed) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
     for result in files(then).filter(|result| left.contains(&result.key())) {
         moved.entry(source(result)).or_default().push(result);
+        // The id of a file's own samples depends on what other folders are called.
+        renamed.extend(result.samples_only.then_some((&result.path, result)));
     }
     moved.remove(&None);
     let mark = |result: &SubmissionResult| (result.score, result.max_score);
@@ -161,8 +163,9 @@ fn of_files(then: &Gradebook, now: &Gradebook) -> Vec<GradeChange> {
     };
     let mut changes = Vec::new();
     for result in files(now).filter(|result| result.is_finished() || result.some_cases) {
-        let old =
-            by_path.get(&result.key()).copied().or_else(|| moved.get_mut(&source(result))?.pop());
+        let old = (by_path.get(&result.key()).copied())
+            .or_else(|| renamed.remove(&result.path).filter(|_| result.samples_only))
+            .or_else(|| moved.get_mut(&source(result))?.pop());
         if let Some(old) = old {
             left.remove(&old.key());
         }

@@ -53,6 +53,11 @@ pub enum Cause<'a> {
         suite: &'a str,
         cases: &'a [String],
     },
+    /// Nobody passes these cases, and several students agree on another answer.
+    DoubtfulAnswers {
+        suite: &'a str,
+        cases: &'a [String],
+    },
     JudgeError(&'a SubmissionResult),
     /// A weighted suite gave points but has no maximum.
     NoMaximum(&'a SubmissionResult),
@@ -284,6 +289,13 @@ impl Concern {
                 let cases = crate::text::listed(cases);
                 let reason = format!("suite {suite}: everybody fails {cases} in the same way");
                 let remedy = "check the command, and the files that it needs";
+                Self { suite: Some(suite.into()), ..Self::new(AlwaysListed, reason, remedy) }
+            }
+            Cause::DoubtfulAnswers { suite, cases } => {
+                let cases = crate::text::listed(cases);
+                let reason =
+                    format!("suite {suite}: nobody passes {cases}, and several are wrong alike");
+                let remedy = "check the expected answer";
                 Self { suite: Some(suite.into()), ..Self::new(AlwaysListed, reason, remedy) }
             }
             Cause::UnknownTime(doubt) => {

@@ -34,7 +34,8 @@ fn of_times(row: &Adjustment) -> Option<GradeItem> {
         row.due.as_ref().map(|time| format!("extension to {}", shown(time))),
         row.submitted.as_ref().map(|time| format!("taken as handed in at {}", shown(time))),
     ];
-    of_row(row, GradeItemKind::Extension, effects)
+    let kind = if row.due.is_some() { GradeItemKind::Extension } else { GradeItemKind::Adjustment };
+    of_row(row, kind, effects)
 }
 
 fn of_row(

@@ -14,7 +14,7 @@ use super::{findings, setup};
 use crate::build::{Executable, lacks_a_library, missing_tool};
 use crate::compare::Mismatch;
 use crate::exec::rerun::{RerunPolicy, RerunTime, Timed};
-use crate::exec::{Executor, bundle_of, inherited_limit_note, was_killed_from_outside};
+use crate::exec::{Executor, bundle_of, inherited_limit_note};
 use crate::model::{
     Award, CaseAction, CaseResult, CommandDialect, Comparison, Detail, Excerpt, ExpectedExit,
     Leniency, Limits, NamedFile, Result, SubmissionRules, Verdict,
@@ -90,11 +90,11 @@ impl<'a> CaseRun<'a> {
 
     pub(super) fn rerun_policy(&self, executor: &Executor) -> RerunPolicy<'a> {
         RerunPolicy {
-            name: &self.data.case.name,
+            name: format!("{}: {}", self.program.staged.path.display(), self.data.case.name),
             time_limit: self.limits.time,
             has_neighbours: executor.has_neighbours,
             rerun_time: self.rerun_time,
-            is_known_slow: &self.program.is_known_slow,
+            pace: &self.program.pace,
         }
     }
 
@@ -172,11 +172,10 @@ impl<'a> CaseRun<'a> {
         let fault = fault_of(self.program, finished, &facts, self.limits);
         let (verdict, message) = fault.unwrap_or((Verdict::Accepted, String::new()));
         let stderr = stderr_of(self.program, finished);
-        let mut outcome = RunOutcome::new(
-            finished.facts,
-            verdict,
-            Detail { message, stderr, ..Detail::default() },
-        );
+        // A shell tells of such a kill only by its status.
+        let kept = if facts.was_killed_from_outside() { facts } else { finished.facts };
+        let mut outcome =
+            RunOutcome::new(kept, verdict, Detail { message, stderr, ..Detail::default() });
         outcome.said_out_of_memory = said_out_of_memory(self.program, finished);
         explain_fault(&mut outcome.detail, verdict, &self.program.staged, self.limits, finished);
         if verdict == Verdict::RuntimeError
@@ -256,7 +255,7 @@ impl RunOutcome {
         }
         let is_passing_trouble = self.verdict == Verdict::JudgeError
             || matches!(self.facts.stopped, Some(Stop::WallTime | Stop::Unmeasurable))
-            || was_killed_from_outside(&self.facts)
+            || self.facts.was_killed_from_outside()
             || (self.verdict.is_failure() && self.detail.error_texts().any(lacks_a_library));
         if self.verdict.is_failure() {
             let input = head_of(&case.input, SHOWN_INPUT);

@@ -42,7 +42,7 @@ pub fn check_output(
             let run = |executor: &mut Executor| {
                 run_checker(executor, &mut CheckerPass::new(settings, executable, case), output)
             };
-            let (result, _) = executor.attempt_undisturbed(run, |&(_, crowded)| crowded)?;
+            let (result, _) = executor.attempt_undisturbed(run, |&(_, is_spoilt)| is_spoilt)?;
             Ok(result)
         }
     }
@@ -93,7 +93,8 @@ pub fn interactor_result(executor: &mut Executor, run: CaseRun) -> Result<Blob> 
         let mut pass = CheckerPass::new(&checker.settings, &checker.executable, &run.data.case);
         Ok((interact(executor, run, &mut pass)?, pass.feedback.remove(RESULT)))
     };
-    let (outcome, result) = executor.attempt_undisturbed(talk, |(one, _)| one.facts.crowded)?;
+    let (outcome, result) =
+        executor.attempt_undisturbed(talk, |(one, _)| one.facts.may_be_spoilt())?;
     if outcome.verdict != Verdict::Accepted {
         let (case, why) = (&run.data.case.name, outcome.detail.message);
         return Err(Error::judge(format!("on {case}, the reference fails: {why}")));
@@ -111,13 +112,13 @@ fn check_result_file(
     let file = interaction.feedback.remove(RESULT).unwrap_or(Blob::Embedded(b""));
     let settings = CheckerProgram { interactive: false, ..interaction.checker.clone() };
     let mut pass = CheckerPass::new(&settings, checker, interaction.case);
-    let (mut result, crowded) = run_checker(executor, &mut pass, &file)?;
+    let (mut result, is_spoilt) = run_checker(executor, &mut pass, &file)?;
     if result.verdict == Verdict::Accepted {
         result.award = result.award.or(outcome.award);
         outcome.detail.transcript = None;
     }
     outcome.apply(result);
-    outcome.facts.crowded |= crowded;
+    outcome.facts.crowded |= is_spoilt;
     Ok(())
 }
 
@@ -136,9 +137,9 @@ fn run_and_check(
         return Ok(outcome);
     }
     let output = seen.output(run).unwrap_or(&Blob::Embedded(b""));
-    let (result, crowded) = run_checker(executor, pass, output)?;
+    let (result, is_spoilt) = run_checker(executor, pass, output)?;
     outcome.apply(result);
-    outcome.facts.crowded |= crowded;
+    outcome.facts.crowded |= is_spoilt;
     if outcome.verdict == Verdict::WrongAnswer {
         let [expected, actual] = [&pass.answer, output].map(|t| head_of(t, SHOWN_INPUT));
         outcome.detail.diff =
@@ -148,7 +149,7 @@ fn run_and_check(
     Ok(outcome)
 }
 
-/// The checker's result, and whether its run was crowded.
+/// The checker's result, and whether its run may be spoilt.
 fn run_checker(
     executor: &mut Executor,
     pass: &mut CheckerPass,
@@ -166,5 +167,5 @@ fn run_checker(
     let mut said = Vec::new();
     running.by_ref().take(4096).read_to_end(&mut said)?;
     let finished = running.finish()?;
-    Ok((pass.conclude(&finished, &said, output)?, finished.facts.crowded))
+    Ok((pass.conclude(&finished, &said, output)?, finished.facts.may_be_spoilt()))
 }

@@ -47,7 +47,7 @@ pub(super) fn interact(
         outcome.detail.hint =
             Some("Flush standard output after each line, and read each reply.".into());
     }
-    outcome.facts.crowded |= interactor.facts.crowded;
+    outcome.facts.crowded |= interactor.facts.may_be_spoilt();
     let may_fail = outcome.verdict.is_failure() || pass.checker.result_checker.is_some();
     outcome.detail.transcript = may_fail.then(|| transcript.excerpt());
     Ok(outcome)

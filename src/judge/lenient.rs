@@ -35,7 +35,10 @@ pub(super) fn run(
         && (plain.verdict.is_failure() || !with_files.allowances.contains(&Leniency::ManyAnswers));
     let needs_them =
         with_files.allowances.contains(&Leniency::OutputFile) && plain.verdict.is_failure();
-    Ok(if is_better || needs_them { with_files } else { plain })
+    // With more time, or alone, it might have passed.
+    let is_undecided = plain.verdict.is_failure()
+        && (with_files.verdict == Verdict::TimeLimit || with_files.facts.may_be_spoilt());
+    Ok(if is_better || needs_them || is_undecided { with_files } else { plain })
 }
 
 fn run_once(

@@ -35,7 +35,7 @@ pub fn record_case(executor: &mut Executor, run: CaseRun) -> Result<Recorded> {
         let launch = Launch { collect: vec![String::new()], ..run.launch(&files) };
         Observation::of_launch(executor, launch, &case.input)
     };
-    let seen = executor.attempt_undisturbed(observe, |seen| seen.finished.facts.crowded)?;
+    let seen = executor.attempt_undisturbed(observe, |seen| seen.finished.facts.may_be_spoilt())?;
     let mut outcome = run.outcome_of(&seen.finished);
     let (Verdict::Accepted, Ending::Exited(status)) = (outcome.verdict, seen.finished.facts.ending)
     else {

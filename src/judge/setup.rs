@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::history::{ProjectState, RunHistory, address};
 use crate::build::Executable;
+use crate::exec::rerun::{RerunPolicy, RerunTime, Timed};
 use crate::exec::{Executor, bundle_of, stdin_of};
 use crate::model::{Case, Limits, Result, SetupStep, StepKind};
 use crate::runner::bundle::Bundle;
-use crate::runner::{Finished, Launch, Stop};
+use crate::runner::{Facts, Finished, Launch, Stop};
 
 /// The project as `case`, which has these limits, finds it. Each step runs once for a program.
 pub fn state_before(
@@ -81,16 +82,40 @@ fn replay(
     limits: Limits,
 ) -> Result<Finished> {
     let files = state.files.iter().map(Arc::as_ref).collect();
-    let launch = Launch {
+    let mut launch = Launch {
         files,
         collect: vec![String::new()],
         ..program.launch_line(&step.command, limits)
     };
-    let run = |executor: &mut Executor| {
-        let stdin = stdin_of(&step.input, step.input.size()?, executor.sandbox)?;
-        executor.worker.start(&launch, stdin)?.finish()
+    let policy = RerunPolicy {
+        name: format!("{}: {}", program.staged.path.display(), step.command),
+        time_limit: limits.time,
+        has_neighbours: executor.has_neighbours,
+        rerun_time: RerunTime::AtOnce,
+        pace: &program.pace,
     };
-    executor.attempt_undisturbed(run, |Finished { facts, .. }| {
-        facts.may_be_spoilt() || facts.stopped == Some(Stop::WallTime)
-    })
+    let settled = policy.settle(|concurrency, extra_cpu| {
+        launch.bounds.extra_cpu = extra_cpu;
+        executor.attempt(concurrency, |executor| {
+            let stdin = stdin_of(&step.input, step.input.size()?, executor.sandbox)?;
+            let finished = executor.worker.start(&launch, stdin)?.finish()?;
+            Ok(Replayed { is_timeout: finished.facts.cpu > limits.time, finished })
+        })
+    })?;
+    Ok(settled.run.finished)
+}
+
+struct Replayed {
+    finished: Finished,
+    is_timeout: bool,
+}
+
+impl Timed for Replayed {
+    fn facts(&self) -> &Facts {
+        &self.finished.facts
+    }
+
+    fn is_timeout(&self) -> bool {
+        self.is_timeout
+    }
 }

@@ -49,7 +49,7 @@ pub fn run_tool(executor: &mut Executor, tool: &Executable, call: ToolCall) -> R
         Ok((capture(sandbox, &mut running)?, running.finish()?))
     };
     let (mut output, finished) =
-        executor.attempt_undisturbed(run, |(_, finished)| finished.facts.crowded)?;
+        executor.attempt_undisturbed(run, |(_, finished)| finished.facts.may_be_spoilt())?;
     let status = match (finished.facts.stopped, finished.facts.ending) {
         (None, Ending::Exited(status)) => Some(status),
         _ => None,

@@ -202,7 +202,7 @@ pub struct CaseResult {
     pub sample: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub visibility: Visibility,
-    /// Near the time limit or out of wall time, and so run again with nothing else running.
+    /// Load on the machine could have decided it: it was near the time limit, or out of wall time.
     #[serde(default, skip_serializing_if = "is_default")]
     pub borderline: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -151,7 +151,6 @@ impl MutantSearch<'_> {
         let executors = std::slice::from_mut(executor);
         let mut search = Search { context, program, executors, seed, listener: &|_| {} };
         let shrunk = search.shrink(failure.clone(), attempt + 1, SHRINK_TIME);
-        suspect.executable.is_known_slow.store(false, Ordering::Relaxed);
         for (Failure { trial, .. }, shrinking) in [shrunk, (failure.clone(), Shrinking::Unfinished)]
         {
             if let Some(failure) = self.failure_on(executor, suspect, &trial)? {

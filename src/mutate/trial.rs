@@ -1,6 +1,5 @@
 //! Builds each mutant and runs it on the suite, until a case catches it.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::mutants::{Mutant, with_patience};
@@ -75,8 +74,6 @@ impl MutantTrial<'_> {
         if program.binary_key().is_some_and(|key| Some(key) == original.executable.binary_key()) {
             return Ok(MutantFate::Identical);
         }
-        // Many hang, and get no more than the narrower margin for that.
-        program.is_known_slow.store(true, Ordering::Relaxed);
         let lock = || self.order.lock().unwrap_or_else(PoisonError::into_inner);
         let (order, history) = (lock().clone(), &RunHistory::default());
         for case in order {

@@ -63,7 +63,12 @@ pub enum Stop {
 impl Facts {
     /// Whether another run, or a look of the watchdog's that failed by chance, may have ended it.
     pub fn may_be_spoilt(&self) -> bool {
-        self.crowded || self.stopped == Some(Stop::Unmeasurable)
+        self.crowded || self.stopped == Some(Stop::Unmeasurable) || self.was_killed_from_outside()
+    }
+
+    /// Whether it died of a kill that the runner did not send, such as the kernel's, out of memory.
+    pub fn was_killed_from_outside(&self) -> bool {
+        self.stopped.is_none() && self.ending == Ending::Signaled(libc::SIGKILL)
     }
 
     pub fn succeeded(&self) -> bool {

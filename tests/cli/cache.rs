@@ -158,7 +158,9 @@ fn one_new_case_runs_alone() {
     project.write("suites/double/0.in", "0\n").write("suites/double/0.ans", "0\n");
     let after = run(&project, &[]);
     assert_eq!((cached(&after), &digests(&after)[1..]), (vec![false], &before[..]));
-    assert_ne!(digests(&run(&project, &["--no-cache"]))[1..], before);
+    let afresh = digests(&run(&project, &["--no-cache"]));
+    assert_ne!(afresh[1..], before);
+    assert_eq!(digests(&run(&project, &[])), afresh, "the new results replace the stored ones");
 }
 
 #[test]

@@ -188,3 +188,20 @@ fn a_shard_gives_no_partial_total_and_merge_works_the_grades_out_again() {
     let merge = ["merge", "1.json", "2.json", "3.json", "--roster", "list.csv", "--json", "-"];
     assert_eq!(project.grader(&merge).exits(3).json()["grades"], whole);
 }
+
+#[test]
+fn an_answer_that_nobody_gives_needs_attention_when_several_agree_on_another() {
+    let project = Project::new();
+    project.doubling_suite("double", 2).write("suites/double/2.ans", "5\n");
+    let hand_in = |name: &str, answer: &str| {
+        project
+            .write(format!("class/{name}/double.sh"), format!("#!/bin/sh\nread n; echo {answer}"));
+        project.report(&["class", "--layout", "class"])["attention"].to_string()
+    };
+    let listed = |attention: String| attention.contains("nobody passes `2`");
+    for (name, answer) in [("ana", "$((2 * n))"), ("bo", "$((n + n))"), ("cy", "4")] {
+        assert!(!listed(hand_in(name, answer)), "{name}");
+    }
+    assert!(listed(hand_in("di", "$((n * 2))")));
+    assert!(!listed(hand_in("ed", "5")));
+}

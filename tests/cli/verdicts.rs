@@ -213,6 +213,29 @@ fn a_result_near_the_time_limit_is_flagged() {
 }
 
 #[test]
+fn beside_another_job_a_near_miss_is_run_again_alone_and_only_that_is_kept() {
+    let project = c_actor("time_limit = '400ms'", &["burn 700", "burn 0"]);
+    let args = ["run", "actor.c", "--suite", "acts", "-j2", "--json", "-", "--debug"];
+    let first = project.grader(&args).says("actor.c: 0: to be run again alone").json();
+    let [first, stored] = [first, project.grader(&args).json()].map(|report| {
+        let case = case(result(&report, "actor.c"), "0");
+        (case["verdict"].clone(), case["cpu_ms"].as_f64().unwrap())
+    });
+    assert!(first.0 == "TLE" && first.1 < 700.0 && stored == first, "{first:?}, {stored:?}");
+}
+
+#[test]
+fn a_kill_from_outside_is_run_again_even_under_a_shell() {
+    let project = Project::new();
+    let settings = "[[case]]\nname = 'one'\ncommand = './double | cat'\nstdout = '2'";
+    project.write("suites/double/suite.toml", settings);
+    project.write("double.c", "#include <signal.h>\nint main(void) { raise(SIGKILL); }");
+    for _ in 0..2 {
+        project.grader(&["run", "double.c", "--debug"]).exits(1).says("one: run again alone");
+    }
+}
+
+#[test]
 fn endless_printing_leaves_the_graders_memory_flat() {
     let project = c_actor("time_limit = 3\noutput_limit = \"200MiB\"", &["shout -", "grumble -"]);
     for level in levels() {

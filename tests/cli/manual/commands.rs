@@ -4,12 +4,15 @@ use regex::Regex;
 
 use super::{Page, ROOT, pages};
 use crate::contest_systems::polygon;
-use crate::support::{DOUBLE_C, GRADER, Outcome, Project, has_tool, zipped};
+use crate::support::{DOUBLE_C, GRADER, Outcome, Project, has_tool};
 
 /// The manual's ways to start the grader.
 const STARTS: [&str; 3] = ["grader ", "source/grader ", "cargo run --release -- "];
 /// Lines that later ones need. Those that start another program are not run.
 const PREPARATIONS: [&str; 2] = ["cd ", "mkdir "];
+
+/// A command with one of these exits 1, and any other 0.
+const WRONG_PROGRAMS: [&str; 5] = ["run class", "run week1", "merge ", "stress ", "wrong_answer"];
 
 /// Writes the files that a page's examples take for granted.
 type Scene = fn(&Project);
@@ -78,10 +81,9 @@ fn follow(page: &Page, scene: Scene) {
         let mut command = project.command_of("bash", &["-c", &script, GRADER]);
         let Outcome { code, stdout, stderr } = Outcome::of(command.current_dir(&folder));
         let printed = stdout + &stderr;
-        // Examples grade wrong programs too, but all that they verify must pass.
-        let may_fail = ["run", "merge", "stress", "mutate"].iter().any(|it| line.contains(it));
-        let is_done = code == Some(0) || (code == Some(1) && may_fail);
-        assert!(is_done, "{}: `{line}` exits {code:?}:\n{printed}", page.name);
+        let has_wrong_programs = WRONG_PROGRAMS.iter().any(|words| line.contains(words));
+        let expected = i32::from(has_wrong_programs && !line.contains("--exit-zero"));
+        assert_eq!(code, Some(expected), "{}: `{line}`:\n{printed}", page.name);
         for shown in shown.iter().filter(|shown| !shown.is_empty()) {
             assert!(was_printed(shown, &printed), "{}: no `{shown}` in\n{printed}", page.name);
         }
@@ -112,9 +114,8 @@ fn course(project: &Project) {
     copy(project, "examples/first", "");
     copy(project, "examples/first", "source");
     copy(project, "examples/first/class", "week1");
-    let [ana, bo] = ["ana", "bo"].map(|name| project.read(format!("class/{name}/celsius.py")));
-    project.write("week1.zip", zipped(&[("ana/celsius.py", &ana), ("bo/celsius.py", &bo)]));
-    for name in ["celsius.py", "class/ana/celsius.py~", "submission/celsius.py"] {
+    let ana = project.read("class/ana/celsius.py");
+    for name in ["solution.py", "class/ana/celsius.py~", "submission/celsius.py"] {
         project.write(name, &ana);
     }
     project.write("class/cy/celsius.docx", "PK\0").write("worksheet.csv", "name\nAna\nBo\n");
@@ -168,6 +169,14 @@ fn only_spacing_measurements_and_dots_may_differ() {
     assert!(was_printed("WA ... class/bo.py", printed));
     assert!(!was_printed("WA 60/100 20 ms 9.0 MiB class/bo.py", printed));
     assert!(!was_printed("WA 50/100", printed));
+}
+
+#[test]
+fn the_static_build_is_the_one_that_ci_checks() {
+    let arguments = "--locked --bin grader -- -C target-feature=+crt-static\n";
+    for name in ["docs/install.md", ".ci/check-install"] {
+        assert!(Page::read(name).text.contains(arguments), "{name}");
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ const PROGRAMS: [&str; 9] = [
 const SCRIPTS: [&str; 4] = ["generate.py", "validate.py", "test_public.py", "test_hidden.py"];
 const CASES: [&str; 3] = ["data/sample/1", "data/secret/small/1", "data/secret/large/1"];
 
-const CONFIG_KEYS: [&str; 5] = ["suites", "assignment", "files", "language", "allowance"];
+const CONFIG_KEYS: [&str; 4] = ["suites", "assignment", "files", "language"];
 
 /// Reads it as grader.toml or as suite.toml, whichever its keys belong to.
 fn load(example: &str) -> Outcome {
@@ -26,7 +26,8 @@ fn load(example: &str) -> Outcome {
         project.doubling_suite("celsius", 1).write("grader.toml", example);
         project.write("ac-library/dsu", "").write("../boost/include/any", "");
         project.write("node_modules/a.js", "");
-        return project.grader(&["list"]);
+        project.write("adjustments.csv", "student,add\n").write("class/ana/2240.c", DOUBLE_C);
+        return project.grader(&["run", "class", "--suite", "celsius", "--exit-zero"]);
     }
     let write = |name: &str, text: &str| {
         project.write(format!("task/{name}"), text);

@@ -107,3 +107,19 @@ fn a_released_report_is_a_baseline_and_a_damaged_one_is_refused() {
         .exits(2)
         .says("cut.json: the report is empty");
 }
+
+#[test]
+fn a_new_folder_of_the_same_name_does_not_make_an_old_failure_new() {
+    let project = Project::new();
+    let add = |folder: &str, answer: &str| {
+        project.write(format!("{folder}/main.c"), crate::support::DOUBLE_C);
+        project.write(format!("{folder}/test/sample-1.in"), "1\n");
+        project.write(format!("{folder}/test/sample-1.out"), answer);
+    };
+    add("round2/a", "3\n");
+    project.grader(&["run", "--json", "main.json"]).exits(1);
+    add("round1/a", "2\n");
+    let report = project.grader(&["run", "--baseline", "main.json", "--json", "-"]).exits(0).json();
+    let changes = report["changes"].as_array().unwrap();
+    assert!(changes.len() == 1 && changes[0]["path"] == "round1/a/main.c", "{changes:#?}");
+}

@@ -311,3 +311,11 @@ fn merge_takes_no_policy_from_another_assignment_or_a_file_without_one() {
         );
     }
 }
+
+#[test]
+fn a_time_of_handing_in_is_no_extension() {
+    let project = course(&format!("{DUE}\nadjustments = 'adjustments.csv'"));
+    project.write("adjustments.csv", "student,submitted\nana,2026-03-04 10:00\n");
+    project.write("class/ana/double.sh", RIGHT);
+    assert_eq!(project.report(&["class"])["grades"][0]["items"][0]["kind"], "adjustment");
+}
