@@ -207,7 +207,7 @@ impl Builder {
     }
 
     /// The same, from the cache if it is there. The inner error is the compiler's refusal.
-    pub fn built_hello(
+    pub fn stored_or_new_hello(
         &self,
         executor: &mut Executor,
         toolchain: &Arc<Toolchain>,
@@ -226,7 +226,7 @@ impl Builder {
         let hello = NamedFile { name, content: Blob::memory(language.hello.clone()) };
         let hello = Program::of_one_file(&language.id, hello);
         let staged = Arc::new(self.stage_on(&hello, toolchain.clone(), None)?);
-        if let Some(stored) = self.stored(&staged)?.filter(|_| may_be_stored) {
+        if may_be_stored && let Some(stored) = self.stored(&staged)? {
             return Ok(Ok(stored));
         }
         Ok(self.compile(executor, &staged)?.map_err(|failure| {

@@ -10,10 +10,10 @@ use super::command::as_argument;
 use super::compiler::{self, Compilation};
 use super::staged::{Staged, StagedFile};
 use crate::cache::{Cache, Key, KeyBuilder};
-use crate::exec::{Executor, Memo, bundle_of, storage_error};
+use crate::exec::{Executor, Memo, bundle_of, files_in};
 use crate::language::{is_build_file, is_makefile, stem};
 use crate::model::{Blob, FileRole, NamedFile, Result};
-use crate::runner::bundle::{self, Bundle};
+use crate::runner::bundle::Bundle;
 use crate::text::{path, shell};
 
 #[derive(Default)]
@@ -111,14 +111,5 @@ pub fn object_name(file: &StagedFile, staged: &Staged) -> Option<String> {
 }
 
 fn products_in(stream: impl Read) -> Result<Arc<[NamedFile]>> {
-    let mut products = Vec::new();
-    let read = bundle::for_each(stream, |name, content| {
-        if name.ends_with(".o") || name.ends_with(".class") {
-            let mut bytes = Vec::new();
-            content.read_to_end(&mut bytes)?;
-            products.push(NamedFile { name: name.into(), content: Blob::memory(bytes) });
-        }
-        Ok(())
-    });
-    read.map(|()| products.into()).map_err(storage_error)
+    files_in(stream, |name| name.ends_with(".o") || name.ends_with(".class")).map(Arc::from)
 }

@@ -1,7 +1,6 @@
 //! Turns files as they were handed in into files that a toolchain accepts.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -453,9 +452,7 @@ fn disable_own_entry_points(files: &mut [StagedFile], language: &Language) {
 }
 
 fn is_script(file: &ProgramFile) -> Result<bool> {
-    let mut start = Vec::new();
-    let _ = file.content.open_unbuffered()?.take(200).read_to_end(&mut start);
-    Ok(Shebang::parse(&start).is_some())
+    Ok(Shebang::parse(&file.content.start(200)?).is_some())
 }
 
 fn clean_source(bytes: &[u8]) -> String {

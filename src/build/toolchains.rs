@@ -30,7 +30,7 @@ impl Toolchains {
     }
 
     pub fn of_language(&self, id: &str) -> Result<Arc<Toolchain>> {
-        self.found.get(id.into(), || self.resolve(self.language(id)?))
+        self.found.get(id.into(), || self.resolve(self.languages.require(id)?))
     }
 
     /// The toolchain that can run a framework's tests.
@@ -44,7 +44,7 @@ impl Toolchains {
             return Err(error.with_remedy(format!("install {}", framework.package())));
         }
         self.found.get(format!("framework {}", framework.id()), || {
-            let mut language = self.language(framework.language())?.clone();
+            let mut language = self.languages.require(framework.language())?.clone();
             framework.adapt_language(&mut language);
             self.resolve(&language)
         })
@@ -130,10 +130,6 @@ impl Toolchains {
             self.resolve(&tool)
         })?;
         Ok(language.into_iter().chain([tool]).collect())
-    }
-
-    fn language(&self, id: &str) -> Result<&Language> {
-        self.languages.get(id).ok_or_else(|| Error::input(format!("unknown language `{id}`")))
     }
 
     fn resolve(&self, language: &Language) -> Result<Arc<Toolchain>> {

@@ -1,7 +1,7 @@
 //! Exit codes, and what leads to each.
 
 use crate::gradebook::Gradebook;
-use crate::model::{Error, ErrorKind, SkipKind, SubmissionResult, Verdict};
+use crate::model::{Error, ErrorKind, SubmissionResult, Verdict};
 use crate::{report, text};
 
 /// In rising order of precedence.
@@ -54,7 +54,7 @@ pub fn exit_for(book: &Gradebook, has_new_trouble: bool) -> Exit {
             !book.attention.is_empty()
                 || report.results.iter().any(fails)
                 // A file that could not be read was not accepted.
-                || report.skipped.iter().any(|file| file.kind == SkipKind::Refused)
+                || report.refused_files().next().is_some()
         }
     };
     if has_failure { Exit::Failure } else { Exit::Success }

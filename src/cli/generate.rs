@@ -10,9 +10,10 @@ use crate::generate::{self, FolderLock, SuiteTools};
 use crate::grade::prepare_without_answers;
 use crate::judge::Judge;
 use crate::model::{Error, Origin, Result, Suite};
-use crate::report::{self, Progress, counted};
+use crate::report::{self, Progress};
 use crate::runner::interrupt;
 use crate::text;
+use crate::text::counted;
 
 #[derive(Debug, clap::Args)]
 pub struct GenArgs {

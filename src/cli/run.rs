@@ -188,7 +188,7 @@ pub fn nothing_found(paths: &[PathBuf], skipped: &[Skipped]) -> Error {
     }
     report::print_error(&unchecked::advice(skipped, 0));
     let places = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-    let skipped = report::counted(skipped.len(), "file");
+    let skipped = crate::text::counted(skipped.len(), "file");
     Error::input(format!("found nothing to grade in {places} ({skipped} skipped)")).with_remedy(
         "put samples beside each solution, or a suite's id or alias in its path (see `grader list`), or pass --suite",
     )

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::model::{Blob, Error, Result};
+use crate::model::{Blob, Error, NamedFile, Result};
 use crate::runner::bundle::{self, Bundle};
 use crate::runner::{RunError, Sandbox, Stdin};
 
@@ -49,6 +49,20 @@ pub fn bundle_of<'a>(files: impl IntoIterator<Item = (&'a str, &'a Blob)>) -> Re
         bundle.add(name, content.open()?).map_err(storage_error)?;
     }
     Ok(bundle)
+}
+
+/// The wanted files of a bundle's stream, in memory.
+pub fn files_in(stream: impl Read, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
+    let mut files = Vec::new();
+    let read = bundle::for_each(stream, |name, content| {
+        if is_wanted(name) {
+            let mut bytes = Vec::new();
+            content.read_to_end(&mut bytes)?;
+            files.push(NamedFile { name: name.into(), content: Blob::memory(bytes) });
+        }
+        Ok(())
+    });
+    read.map(|()| files).map_err(storage_error)
 }
 
 /// Standard input that holds `content`, which has `size` bytes.

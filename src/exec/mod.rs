@@ -21,7 +21,7 @@ pub use capture::{Captured, capture};
 pub use clock::{Clock, Monitor, SystemClock};
 pub use ending::describe_ending;
 pub use executor::Executor;
-pub use files::{TemporaryFolder, bundle_of, stdin_of, storage_error};
+pub use files::{TemporaryFolder, bundle_of, files_in, stdin_of, storage_error};
 pub use gate::Concurrency;
 pub use limit_note::inherited_limit_note;
 pub use memo::Memo;

@@ -51,7 +51,7 @@ pub fn plan(tools: &SuiteTools, listener: Listener) -> Result<GenerationPlan> {
     let mut plan =
         GenerationPlan { old_lock_file: planner.lock_file.clone(), ..GenerationPlan::default() };
     let tasks = planner.tasks(&mut plan)?;
-    listener(Event::Started { activity: &suite.id, submissions: 0, steps: tasks.len() as u64 });
+    listener(Event::started(&suite.id, tasks.len()));
     let findings = planner.each(&tasks, |executor, task| {
         let findings = planner.examine(executor, task)?;
         listener(Event::Advanced(1));

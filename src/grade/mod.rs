@@ -6,6 +6,7 @@
 mod batch;
 mod case_choice;
 mod case_queue;
+mod custom_grader;
 mod job;
 mod job_result;
 mod memory_tools;

@@ -142,7 +142,7 @@ impl<'a> RunPlan<'a> {
         suites: Vec<SuiteSummary>,
         sandbox: SandboxLevel,
     ) -> Report {
-        results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
+        results.sort_by_cached_key(SubmissionResult::key);
         Report {
             format: REPORT_FORMAT,
             complete: !interrupt::is_requested(),

@@ -3,12 +3,13 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::custom_grader;
 use super::memory_tools::MemoryToolCheck;
 use super::reference_check::ReferenceCheck;
 use crate::build::Staged;
 use crate::cache::{Key, KeyBuilder};
 use crate::exec::{Executor, Memo};
-use crate::judge::{CaseData, Check, CleanText, Judge, StagedCheck, ToolCall, head_of, run_tool};
+use crate::judge::{CaseData, Check, CleanText, Judge, StagedCheck, head_of};
 use crate::model::{
     Blob, ByteSize, Case, CaseResult, Dialect, Error, Limits, Origin, Program, Result, Suite, Tool,
 };
@@ -150,8 +151,7 @@ impl<'j> PreparedSuite<'j> {
         };
         let (builder, dialect) = (&self.judge.builder, self.dialect_of(program));
         let program = &program.clone().with(&|one| one.dialect = dialect.clone());
-        let unknown = || Error::input(format!("unknown language `{}`", program.language));
-        let language = builder.languages.get(&program.language).ok_or_else(unknown)?;
+        let language = builder.languages.require(&program.language)?;
         let included =
             language.names().chain(["default"]).find_map(|name| self.suite.included.get(name));
         let included = included.map_or(&[][..], Vec::as_slice);
@@ -219,27 +219,10 @@ impl<'j> PreparedSuite<'j> {
         // It starts no process unless a custom grader has to run.
         let mut executor = self.judge.pool.executor();
         score::total(&self.suite, results, &mut |args, input| {
-            let ask = || self.ask_grader(&mut executor, args, input);
+            let ask =
+                || custom_grader::ask(&self.judge.builder, &mut executor, &self.suite, args, input);
             self.rulings.get((args.to_vec(), input.into()), ask)
         })
-    }
-
-    fn ask_grader(&self, executor: &mut Executor, args: &[String], input: &str) -> Result<String> {
-        const LIMITS: Limits = Limits {
-            time: Duration::from_secs(10),
-            memory: ByteSize::mib(1024),
-            output: ByteSize::mib(1),
-        };
-        let (builder, input) = (&self.judge.builder, Blob::memory(input));
-        let Some(program) = &self.suite.custom_grader else { return Ok(String::new()) };
-        let grader = builder.build_tool(executor, &builder.stage(program)?, "custom grader")?;
-        let run =
-            run_tool(executor, &grader, ToolCall { args, ..ToolCall::on_input(&input, LIMITS) })?;
-        if let Some(failure) = run.failure {
-            let said = run.stderr.unwrap_or_default().text;
-            return Err(Error::judge(format!("the custom grader {failure}\n{said}").trim_end()));
-        }
-        Ok(String::from_utf8_lossy(&run.output.blob().read()?).into())
     }
 
     /// Why its grades may be wrong, from what its reference did in this run.

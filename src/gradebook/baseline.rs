@@ -10,7 +10,7 @@ use super::flips::{self, ResultPair};
 use super::policy::Row;
 use super::stored::StoredReport;
 use crate::model::{
-    Attention, ChangeKind, Error, GradeChange, Report, Result, SkipKind, Student, SubmissionResult,
+    Attention, ChangeKind, Error, GradeChange, Report, Result, Student, SubmissionResult,
 };
 
 pub struct Baseline {
@@ -63,7 +63,7 @@ impl Baseline {
             (entry.path.clone().or(entry.student.clone()), entry.reason.clone())
         };
         let troubles = |attention: &[Attention], report: &Report| -> HashSet<_> {
-            let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
+            let refused = report.refused_files();
             let refused = refused.map(|file| (Some(file.path.clone()), file.reason.clone()));
             attention.iter().map(listed).chain(refused).collect()
         };

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::attempts::choose_anew;
 use super::stored::StoredReport;
 use crate::model::{
-    Assignment, CountedAttempt, Error, Report, Result, SandboxLevel, Shard, SuiteSummary,
+    Assignment, CountedAttempt, Error, Report, Result, SandboxLevel, Shard, SubmissionResult,
+    SuiteSummary,
 };
 use crate::text;
 
@@ -68,7 +69,7 @@ pub fn merge(mut parts: Vec<StoredReport>, current: Option<&Assignment>) -> Resu
             merged.skipped.dedup();
         }
     }
-    merged.results.sort_by(|a, b| (&a.path, &a.suite).cmp(&(&b.path, &b.suite)));
+    merged.results.sort_by_cached_key(SubmissionResult::key);
     if has_several_runs || counted_best {
         choose_anew(&mut merged.results);
     }

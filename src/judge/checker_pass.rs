@@ -1,12 +1,10 @@
 //! What a checker program is given, in each convention, and what it leaves.
 
-use std::io::{self, Read};
-
 use super::checker_result::{CheckerResult, FeedbackFiles, read_result};
 use crate::build::Executable;
-use crate::exec::{bundle_of, storage_error};
-use crate::model::{Blob, Case, CheckerProgram, Convention, Result};
-use crate::runner::bundle::{self, Bundle};
+use crate::exec::{bundle_of, files_in};
+use crate::model::{Blob, Case, CheckerProgram, Convention, NamedFile, Result};
+use crate::runner::bundle::Bundle;
 use crate::runner::{Finished, Launch, StderrHandling};
 
 /// A ruling comes before all that the checker quotes.
@@ -74,14 +72,10 @@ impl<'a> CheckerPass<'a> {
     ) -> Result<CheckerResult> {
         self.feedback.clear();
         if let Some(files) = &finished.collected {
-            let keep = |name: &str, content: &mut io::Take<&mut _>| {
-                let mut bytes = Vec::new();
-                content.read_to_end(&mut bytes)?;
-                let name = name.strip_prefix(FEEDBACK).unwrap_or(name).trim_start_matches('/');
-                self.feedback.insert(name.into(), Blob::memory(bytes));
-                Ok(())
-            };
-            bundle::for_each(files.stream(), keep).map_err(storage_error)?;
+            for NamedFile { name, content } in files_in(files.stream(), |_| true)? {
+                let name = name.strip_prefix(FEEDBACK).unwrap_or(&name).trim_start_matches('/');
+                self.feedback.insert(name.into(), content);
+            }
         }
         Ok(read_result(self.checker, finished, said, &self.feedback, output))
     }

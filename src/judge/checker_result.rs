@@ -99,10 +99,7 @@ pub fn read_result(
     };
     // In the ICPC format all else that a checker says is for the judges.
     let for_team = || {
-        let words = Vec::from_iter(
-            file("teammessage.txt").unwrap_or_default().split_whitespace().map(String::from),
-        )
-        .join(" ");
+        let words = text::single_spaced(&file("teammessage.txt").unwrap_or_default());
         or_rejection(text::head_excerpt(words.as_bytes(), 0, MESSAGE_BYTES).text)
     };
     let is_for_judges = checker.convention == Convention::Icpc

@@ -51,7 +51,7 @@ impl Judge {
             return Ok(());
         }
         self.language_checks.get(toolchain.identity, || {
-            match self.builder.built_hello(executor, toolchain)? {
+            match self.builder.stored_or_new_hello(executor, toolchain)? {
                 Ok(hello) => run_hello(executor, &hello),
                 // The program did build, so its flags may need its suite's files.
                 Err(_) => Ok(()),

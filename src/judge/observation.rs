@@ -1,12 +1,11 @@
 //! Runs a case, and keeps all that it printed and the files that are asked for.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use super::case_run::CaseRun;
-use crate::exec::{Captured, Executor, capture, stdin_of, storage_error};
+use crate::exec::{self, Captured, Executor, capture, stdin_of};
 use crate::model::{Blob, Excerpt, Result};
-use crate::runner::bundle::{self, Bundle};
+use crate::runner::bundle::Bundle;
 use crate::runner::{Finished, Launch, RunError, StderrHandling};
 use crate::text;
 
@@ -57,12 +56,6 @@ impl Observation {
 }
 
 pub fn files_in(bundle: &Bundle) -> Result<BTreeMap<String, Blob>> {
-    let mut files = BTreeMap::new();
-    let read = bundle::for_each(bundle.stream(), |name, content| {
-        let mut bytes = Vec::new();
-        content.read_to_end(&mut bytes)?;
-        files.insert(name.into(), Blob::memory(bytes));
-        Ok(())
-    });
-    read.map(|()| files).map_err(storage_error)
+    let files = exec::files_in(bundle.stream(), |_| true)?;
+    Ok(files.into_iter().map(|file| (file.name, file.content)).collect())
 }

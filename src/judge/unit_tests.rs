@@ -181,7 +181,7 @@ fn conclusion(test: &ReportedTest, conditions: &Conditions) -> (Verdict, Detail)
         TestOutcome::Failed => (Verdict::WrongAnswer, "the test failed"),
         TestOutcome::Crashed => (Verdict::RuntimeError, "the test ended in an error"),
     };
-    let words = test.message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = text::single_spaced(&test.message);
     let is_told = !words.is_empty() && test.outcome != TestOutcome::Skipped;
     let message =
         text::head_excerpt(if is_told { &words } else { otherwise }.as_bytes(), 0, MESSAGE_BYTES)

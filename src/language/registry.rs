@@ -10,6 +10,7 @@ use super::library_folders::library_files;
 use super::names::extension_of;
 use super::shebang::Shebang;
 use super::{c, cpp, csharp, executable, go, java, javascript, kotlin, python, ruby, rust};
+use crate::model::Error;
 use crate::text;
 
 /// A `[language.ID]` table: `paths`, `include` and `env` add to the built-in language, and other keys replace.
@@ -57,6 +58,10 @@ impl Languages {
 
     pub fn iter(&self) -> impl Iterator<Item = &Language> {
         self.0.iter()
+    }
+
+    pub fn require(&self, id: &str) -> Result<&Language, Error> {
+        self.get(id).ok_or_else(|| Error::input(format!("unknown language `{id}`")))
     }
 
     pub fn get(&self, id: &str) -> Option<&Language> {

@@ -46,6 +46,13 @@ impl Blob {
         }
     }
 
+    /// Its first `count` bytes, or fewer if a read fails: that is reported when it is used.
+    pub fn start(&self, count: u64) -> Result<Vec<u8>> {
+        let mut start = Vec::new();
+        let _ = self.open_unbuffered()?.take(count).read_to_end(&mut start);
+        Ok(start)
+    }
+
     /// For a reader that takes little, or brings its own buffer.
     pub fn open_unbuffered(&self) -> Result<Box<dyn Read + Send + '_>> {
         match self {

@@ -19,3 +19,10 @@ pub enum Event<'a> {
 
 /// Called from any thread.
 pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+
+impl<'a> Event<'a> {
+    /// The start of work that is not counted by submission.
+    pub fn started(activity: &'a str, steps: usize) -> Self {
+        Self::Started { activity, submissions: 0, steps: steps as u64 }
+    }
+}

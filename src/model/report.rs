@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::json_fields::{is_default, optional_plain_number, plain_number};
 use super::{
-    Assignment, Attempt, Award, LayoutChoice, Leniency, SandboxLevel, Skipped, Student, Verdict,
-    Visibility,
+    Assignment, Attempt, Award, LayoutChoice, Leniency, SandboxLevel, SkipKind, Skipped, Student,
+    Verdict, Visibility,
 };
 
 pub const REPORT_FORMAT: u32 = 1;
@@ -40,6 +40,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn refused_files(&self) -> impl Iterator<Item = &Skipped> {
+        self.skipped.iter().filter(|file| file.kind == SkipKind::Refused)
+    }
+
     /// Whether some of the work that was handed in may have no result here.
     pub fn is_partial(&self) -> bool {
         !self.complete || self.subset || self.shard.as_ref().is_some_and(|shard| shard.count > 1)

@@ -164,6 +164,10 @@ pub enum Checker {
 }
 
 impl Checker {
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Self::Program(checker) if checker.interactive)
+    }
+
     /// The checker or interactor, then the checker of an interactor's result.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let (first, second) = match self {

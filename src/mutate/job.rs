@@ -91,11 +91,7 @@ pub fn mutate(
         .zip(records)
         .filter_map(|(one, own)| Some((one, own.tried, own.failure?)))
         .collect();
-    listener(Event::Started {
-        activity: "Shrinking",
-        submissions: 0,
-        steps: failures.len() as u64,
-    });
+    listener(Event::started("Shrinking", failures.len()));
     let confirmed =
         judge.pool.map(threads, &failures, |executor, (suspect, _, (attempt, failure))| {
             let confirmed = search.confirmed(executor, suspect, *attempt, failure);
@@ -176,11 +172,7 @@ fn save(
     let mut inputs: Vec<&TrialInput> = wrong.iter().map(|one| &one.1).collect();
     inputs.sort_by_key(|trial| (trial.input.len(), trial.input.clone()));
     inputs.dedup_by_key(|trial| trial.input.clone());
-    (search.listener)(Event::Started {
-        activity: "Choosing inputs",
-        submissions: 0,
-        steps: wrong.len() as u64,
-    });
+    (search.listener)(Event::started("Choosing inputs", wrong.len()));
     let catchers = pool.map(search.threads, wrong, |executor, (suspect, own)| {
         let catches = |&index: &usize| {
             inputs[index].input == own.input

@@ -63,7 +63,7 @@ impl MutantSearch<'_> {
         let (records, share) =
             (vec![SuspectRecord::default(); count], time * self.threads as u32 / count as u32);
         let state = Mutex::new(SuspectsState { records, share, error: None });
-        (self.listener)(Event::Started { activity: "Searching", submissions: 0, steps: 0 });
+        (self.listener)(Event::started("Searching", 0));
         self.context.prepared.judge.pool.on_threads(self.threads, |executor| {
             let goes_on = |&attempt: &u64| {
                 let state = lock(&state);

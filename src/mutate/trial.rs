@@ -43,11 +43,7 @@ pub fn try_all(
     builder.expect_builds(coming.map(|mutant| &*mutant.original.executable.staged));
     let trial = MutantTrial { prepared, builder, order: Mutex::new(order) };
 
-    listener(Event::Started {
-        activity: "Trying mutants",
-        submissions: 0,
-        steps: mutants.len() as u64,
-    });
+    listener(Event::started("Trying mutants", mutants.len()));
     let fates = prepared.judge.pool.map(threads, mutants, |executor, mutant| {
         let fate = if interrupt::is_requested() {
             Ok(MutantFate::NotTried)

@@ -1,7 +1,6 @@
 //! A suite's own programs, each of which is one file or one folder.
 
 use std::collections::HashSet;
-use std::io::Read;
 
 use super::assembly::assemble;
 use super::sources::{Authorship, FileStore, Reach, Sources};
@@ -88,9 +87,7 @@ fn language_of<'l>(
     let has_sources = files.iter().any(is_source);
     let mut found: Vec<&Language> = Vec::new();
     for file in files.iter().filter(|file| !has_sources || is_source(file)) {
-        let mut start = Vec::new();
-        // A file that cannot be read to the end is reported when it is built.
-        let _ = file.content.open()?.take(256).read_to_end(&mut start);
+        let start = file.content.start(256)?;
         let Some(language) = languages.for_file(&file.name, &start) else { continue };
         let shebang = Shebang::parse(&start);
         if let Some(objection) = shebang.and_then(|line| language.conventions.objection_to(&line)) {

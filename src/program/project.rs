@@ -1,7 +1,5 @@
 //! A folder of files as the program of a suite that says what is handed in.
 
-use std::io::Read;
-
 use super::folder::{StatedProgram, of_folder, text_of};
 use crate::language::frameworks::{self, OwnSource};
 use crate::language::{
@@ -54,14 +52,14 @@ pub fn of_project(
 }
 
 /// Provided code may include a header that none of the student's own sources does.
-fn with_every_header(mut program: Program, language: &Language) -> Program {
-    for file in &mut program.companions {
-        if language.owns(&file.name) && !language.is_source(&file.name) {
-            file.role = FileRole::Source;
+fn with_every_header(program: Program, language: &Language) -> Program {
+    program.with(&|program| {
+        for file in &mut program.companions {
+            if language.owns(&file.name) && !language.is_source(&file.name) {
+                file.role = FileRole::Source;
+            }
         }
-    }
-    program.fallback = program.fallback.map(|smaller| with_every_header(*smaller, language).into());
-    program
+    })
 }
 
 /// The name of a file that is a whole solution: that of the one file which the suite wants, in any
@@ -139,12 +137,11 @@ fn disturbs_tests(file: &ProgramFile, rules: &SubmissionRules) -> bool {
 
 /// The program without the files that it is to write, which may be left from its author's own run.
 pub fn without_outputs(program: &Program, rules: &SubmissionRules) -> Program {
-    let mut program = program.clone();
-    program
-        .companions
-        .retain(|file| !rules.outputs.contains(&file.name) || rules.required.contains(&file.name));
-    program.fallback = program.fallback.map(|smaller| without_outputs(&smaller, rules).into());
-    program
+    program.clone().with(&|program| {
+        program.companions.retain(|file| {
+            !rules.outputs.contains(&file.name) || rules.required.contains(&file.name)
+        });
+    })
 }
 
 fn is_allowed(language: &Language, rules: &SubmissionRules) -> bool {
@@ -163,10 +160,8 @@ pub fn allowed_twin<'l>(
 }
 
 fn is_build_product(file: &NamedFile) -> bool {
-    let mut start = Vec::new();
-    // A file that cannot be read is reported when it is built.
-    let _ = file.content.open_unbuffered().map(|content| content.take(8).read_to_end(&mut start));
-    is_compiled(&start) || path::split(&file.name).1 == "CMakeCache.txt"
+    file.content.start(8).is_ok_and(|start| is_compiled(&start))
+        || path::split(&file.name).1 == "CMakeCache.txt"
 }
 
 /// Sorts the file that a report names first: a source that the suite asks for.

@@ -8,7 +8,7 @@ use super::console::{emit, escape_commands};
 use super::markdown::{self, capitalised, escape};
 use super::{Style, attention, changes, evidence, figures};
 use crate::gradebook::Gradebook;
-use crate::model::{Error, Report, Result, SkipKind, SubmissionResult, Verdict};
+use crate::model::{Error, Report, Result, SubmissionResult, Verdict};
 use crate::text::{counted, file_name, points, printable, printable_line};
 
 /// GitHub shows this many annotations of a severity for a step.
@@ -68,7 +68,7 @@ impl ActionsJob {
             let title = format!("{} on {}", result.verdict, result.suite);
             self.command("error", Some((&file, line)), &title, &text)
         });
-        let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
+        let refused = report.refused_files();
         let refused = refused.map(|file| (&file.path, "Not graded", file.reason.as_str()));
         let borderline = report.results.iter().filter(|result| figures::is_borderline(result));
         let borderline =
@@ -186,8 +186,7 @@ fn summary(book: &Gradebook, room: usize) -> String {
     let report = book.report;
     let failures = failures(report);
     let counts = figures::tally_text(report.results.iter().map(|result| result.verdict));
-    let refused: Vec<_> =
-        report.skipped.iter().filter(|file| file.kind == SkipKind::Refused).collect();
+    let refused: Vec<_> = report.refused_files().collect();
     let outcome = match (failures.len(), refused.len()) {
         (0, 0) if report.complete && book.attention.is_empty() => "all as expected".to_owned(),
         (failed, 0) => format!("{failed} failed"),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Style, evidence, figures};
-use crate::model::{CaseResult, Report, SkipKind, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::text::{printable, printable_line};
 
 /// Budgets in bytes, since GitLab refuses a file of 30 MB. Past the first each submission is one
@@ -134,7 +134,7 @@ fn run_group(report: &Report) -> Option<JunitSuite<'_>> {
         millis: 0.0,
         subject: TestSubject::Remark(text),
     };
-    let refused = report.skipped.iter().filter(|file| file.kind == SkipKind::Refused);
+    let refused = report.refused_files();
     let mut tests: Vec<_> =
         refused.map(|file| remark(&file.path, TestStatus::Error, &file.reason)).collect();
     if !report.complete {

@@ -36,5 +36,3 @@ pub use progress::Progress;
 pub use student_files::prepare_folder;
 pub use style::{ColorChoice, Style, Tone};
 pub use table::{Cell, Table};
-
-pub use crate::text::counted;

@@ -71,7 +71,7 @@ pub fn explain(
         tasks[task].results.push(index);
     }
 
-    listener(Event::Started { activity: "Explaining", submissions: 0, steps: tasks.len() as u64 });
+    listener(Event::started("Explaining", tasks.len()));
     let jobs = tasks.iter().map(|task| task.context.threads(&task.staged)).min().unwrap_or(1);
     let examples = judge.pool.map(jobs, &tasks, |executor, task| {
         let example = minimal_example(executor, task);

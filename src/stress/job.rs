@@ -151,9 +151,7 @@ fn search(
         seed: options.seed,
         listener,
     };
-    let begin = |verb| {
-        listener(Event::Started { activity: &format!("{verb} {path}"), submissions: 0, steps: 0 })
-    };
+    let begin = |verb| listener(Event::started(&format!("{verb} {path}"), 0));
     begin("Searching");
     let (tried, end) = search.search(options.attempts, options.time);
     let mut outcome = SearchOutcome { tried, ..SearchOutcome::default() };

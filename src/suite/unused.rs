@@ -137,7 +137,7 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
             );
         }
     }
-    if !matches!(&suite.checker, Checker::Program(checker) if checker.interactive) {
+    if !suite.checker.is_interactive() {
         let cause =
             "this looks like an interactor, but is not used; name it under [checker] in suite.toml";
         warn(

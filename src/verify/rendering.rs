@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::checks::{CheckedSolution, Verification};
 use crate::model::{Seconds, Suite, Verdict};
-use crate::report::{self, Cell, Style, Table, Tone, counted};
+use crate::report::{self, Cell, Style, Table, Tone};
 use crate::text;
+use crate::text::counted;
 
 /// Past this many cases, those that catch the same solutions share a row.
 const LISTED_CASES: usize = 100;

@@ -1,7 +1,6 @@
 //! Reads a suite's shell lines, scripts and Makefiles for the programs and tools that they start.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Read;
 use std::sync::Arc;
 
 use crate::language::{KnownTool, Shebang, is_among, is_build_file, is_makefile};
@@ -49,15 +48,7 @@ impl SuiteCommands {
     }
 
     fn add_file(&mut self, file: &NamedFile) {
-        let start = |count| {
-            let mut bytes = Vec::new();
-            // A file that cannot be read is reported when it is used.
-            let _ = file
-                .content
-                .open_unbuffered()
-                .map(|content| content.take(count).read_to_end(&mut bytes));
-            bytes
-        };
+        let start = |count| file.content.start(count).unwrap_or_default();
         self.file_names.insert(file.name.clone());
         let interpreter = Shebang::parse(&start(200)).map(|line| line.name().to_owned());
         let is_shell =

@@ -7,8 +7,7 @@ use super::commands::SuiteCommands;
 use super::rules::rules_of;
 use crate::compare::{compare, pattern_fault};
 use crate::model::{
-    Blob, Case, Checker, Comparison, Error, LooseComparison, RecordedPart, Result, Suite,
-    TokenRules,
+    Blob, Case, Comparison, Error, LooseComparison, RecordedPart, Result, Suite, TokenRules,
 };
 use crate::suite::demand::Demand;
 use crate::suite::settings::Settings;
@@ -118,7 +117,7 @@ fn check_interaction(suite: &Suite, settings: &Settings) -> Result<()> {
             || !expected.absent.is_empty()
             || case.comparison.is_some()
     };
-    let is_interactive = matches!(&suite.checker, Checker::Program(checker) if checker.interactive);
+    let is_interactive = suite.checker.is_interactive();
     let has_output_file =
         suite.submission.as_ref().is_some_and(|rules| rules.output_file.is_some());
     let cause =

@@ -10,7 +10,7 @@ mod secrets;
 
 use std::path::Path;
 
-use crate::model::{Case, CaseAction, Checker, Error, Result, Suite};
+use crate::model::{Case, CaseAction, Error, Result, Suite};
 use contents::ExportContents;
 
 pub struct ExportSummary {
@@ -25,7 +25,7 @@ pub struct ExportSummary {
 pub fn check_export(suite: &Suite, folder: &Path) -> Result<()> {
     let refusal = |cause: &str| Error::input(format!("suite {}: {cause}", suite.id));
     if !suite.cases.iter().any(|case| case.sample) {
-        let is_interactive = matches!(&suite.checker, Checker::Program(one) if one.interactive);
+        let is_interactive = suite.checker.is_interactive();
         let remedy =
             if is_interactive && suite.cases.iter().any(|case| case.name.starts_with("sample/")) {
                 "an interactive package keeps even its samples' inputs from students"
