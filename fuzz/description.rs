@@ -19,7 +19,7 @@ pub fn check(input: &[u8]) {
     let _ = validate(&description, input);
     let is_small =
         text.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() <= MOST_DIGITS);
-    if is_small && let Ok(drawn) = draw(&description, &Recipe::of_size(3), 1) {
+    if is_small && let Ok(drawn) = draw(&description, &Recipe::of_size(3), 1, || false) {
         let steps = simpler(&description, &drawn, 0).expect("what is drawn is valid");
         steps.take(50).for_each(drop);
     }

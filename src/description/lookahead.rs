@@ -185,14 +185,19 @@ impl<'a> LookAhead<'a> {
         count.overlap(Interval::new(if graph.is_connected { vertices.low - 1 } else { 0 }, most))
     }
 
-    fn either(&mut self, choices: &[Vec<InputPart>]) -> Result<(), DeadEnd> {
+    /// The choice that has a pinned variable, or else all.
+    pub fn open_choices<'c>(&self, choices: &'c [Vec<InputPart>]) -> &'c [Vec<InputPart>] {
         let has_pin = |choice: &&Vec<InputPart>| {
             !self.pins.is_empty()
                 && bounded_variables(choice)
                     .iter()
                     .any(|own| self.pins.iter().any(|pin| pin.0 == own.0))
         };
-        let choices = choices.iter().find(has_pin).map_or(choices, std::slice::from_ref);
+        choices.iter().find(has_pin).map_or(choices, std::slice::from_ref)
+    }
+
+    fn either(&mut self, choices: &[Vec<InputPart>]) -> Result<(), DeadEnd> {
+        let choices = self.open_choices(choices);
         let mut joined: Result<Vec<Interval>, DeadEnd> = Err(DeadEnd(0));
         for choice in choices {
             let mut own = self.clone();

@@ -1,6 +1,7 @@
 //! Writes values as an input spells them.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 
 #[derive(Default)]
 pub struct InputWriter {
@@ -13,7 +14,12 @@ impl InputWriter {
         self.bytes.extend_from_slice(word);
     }
 
-    pub fn number(&mut self, value: i128, decimals: u32) {
+    /// `value` counts in the last of the `places`. Some validators refuse zeros at the end.
+    pub fn number(&mut self, value: i128, places: RangeInclusive<u32>) {
+        let (mut value, mut decimals) = (value, *places.end());
+        while decimals > *places.start() && value % 10 == 0 {
+            (value, decimals) = (value / 10, decimals - 1);
+        }
         self.separate();
         // Writing to memory cannot fail.
         let _ = match (decimals, i64::try_from(value)) {

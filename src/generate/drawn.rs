@@ -3,6 +3,7 @@
 use crate::description::{self, Recipe};
 use crate::model::{Blob, Description, Error, Result};
 use crate::reference::Random;
+use crate::runner::interrupt;
 
 /// How many inputs are drawn for one that the validators accept.
 const TRIES: u32 = 200;
@@ -50,7 +51,8 @@ fn filtered(
     for attempt in 0..tries {
         let seed = Random::for_attempt(seed, attempt.into()).bits();
         let recipe = recipe.relaxed(attempt / TRIES_OF_A_RECIPE);
-        let input = Blob::memory(description::draw(description, &recipe, seed)?);
+        let input =
+            Blob::memory(description::draw(description, &recipe, seed, interrupt::is_requested)?);
         match filter(&input)? {
             Some(objection) => first = first.or(Some(objection)),
             None => return Ok(Ok(input)),

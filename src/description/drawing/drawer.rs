@@ -24,6 +24,7 @@ use crate::reference::Random;
 /// Sizes are kept down so that an input has about this many bytes at most.
 pub const MOST_BYTES: i128 = 32 << 20;
 const TRIES_OF_A_ROUND: usize = 50;
+const TRIES_OF_A_WORD: usize = 8;
 /// Of one input, beyond a few for each round that has succeeded.
 const SPARE_TRIES: usize = 300;
 /// How many bytes one input's failed rounds may take, beyond a few for each that is kept. Rounds
@@ -61,6 +62,7 @@ struct TotalTarget {
 pub struct InputDrawer<'a> {
     description: &'a Description,
     recipe: &'a Recipe,
+    is_stopped: fn() -> bool,
     random: Random,
     memory: InputMemory,
     output: InputWriter,
@@ -79,7 +81,12 @@ pub struct InputDrawer<'a> {
 }
 
 impl<'a> InputDrawer<'a> {
-    pub fn new(description: &'a Description, recipe: &'a Recipe, mut random: Random) -> Self {
+    pub fn new(
+        description: &'a Description,
+        recipe: &'a Recipe,
+        mut random: Random,
+        is_stopped: fn() -> bool,
+    ) -> Self {
         let spreads = description.variables.iter().enumerate().map(|(id, variable)| {
             let value = recipe.value_spread(id, &mut random);
             match variable.role >= VariableRole::Size {
@@ -100,6 +107,7 @@ impl<'a> InputDrawer<'a> {
             discarded_bytes: 0,
             description,
             recipe,
+            is_stopped,
             random,
         }
     }
@@ -210,7 +218,7 @@ impl<'a> InputDrawer<'a> {
             })?,
         };
         self.memory.set(id, value, order);
-        self.output.number(value, variable.decimals);
+        self.output.number(value, field.least_decimals..=variable.decimals);
         Ok(())
     }
 
@@ -225,11 +233,14 @@ impl<'a> InputDrawer<'a> {
         let counted = self.counts(field, rows * length, rest)?;
         let spread = if self.is_retrying { Spread::Uniform } else { self.spreads[field.id].1 };
         let (rows, length) = (rows as usize, length as usize);
-        let letters =
-            draw_letters(&field.pattern, (rows, length), &counted, spread, &mut self.random);
-        if field.is_distinct && !self.memory.is_new_text(field.id, &letters) {
-            return Err(DeadEnd(field.length.low.line));
-        }
+        // Other letters first, since another length may take what later words need.
+        let spreads = [spread].into_iter().chain([Spread::Uniform; TRIES_OF_A_WORD]);
+        let mut drawn = spreads.map(|spread| {
+            draw_letters(&field.pattern, (rows, length), &counted, spread, &mut self.random)
+        });
+        let letters = drawn
+            .find(|letters| !field.is_distinct || self.memory.is_new_text(field.id, letters))
+            .ok_or(DeadEnd(field.length.low.line))?;
         for row in 0..rows {
             self.output.word(&letters[row * length..][..length]);
             if field.rows.is_some() {
@@ -267,6 +278,7 @@ impl<'a> InputDrawer<'a> {
     }
 
     fn either(&mut self, choices: &[Vec<InputPart>], rest: Remainder) -> Result<(), DeadEnd> {
+        let choices = self.look().open_choices(choices);
         let favourite = self.favourite_choice.filter(|_| self.random.percent(80));
         let wished = self.recipe.choice.filter(|&choice| choice < choices.len());
         let first = wished.or(favourite).unwrap_or(self.random.within(0..=choices.len() - 1));
@@ -300,6 +312,10 @@ impl<'a> InputDrawer<'a> {
         let planned = self.plan(repetition, count as usize, &round)?;
         let outer = (self.round, self.is_retrying);
         for position in 0..count {
+            if self.output.bytes.len() as i128 > 4 * MOST_BYTES || (self.is_stopped)() {
+                self.tries_left = 0;
+                return Err(DeadEnd(0));
+            }
             self.round = (position, count);
             self.draw_round(repetition, &targets, &planned)?;
         }

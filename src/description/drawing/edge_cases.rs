@@ -26,6 +26,10 @@ pub fn edge_recipes(description: &Description) -> Vec<(String, Recipe)> {
         ("above-min".into(), all(Spread::AboveLow(1))),
         ("below-max".into(), all(Spread::BelowHigh(1))),
     ];
+    if let Some(size) = balanced_size(description) {
+        let recipe = Recipe { size: Some(size), greed: Some(1), ..large.clone() };
+        recipes.push(("balanced".into(), recipe));
+    }
     let parts = all_parts(&description.parts);
     let is_repeated = |id: VariableId| {
         parts
@@ -94,6 +98,21 @@ pub fn edge_recipes(description: &Description) -> Vec<(String, Recipe)> {
         }
     }
     recipes
+}
+
+/// How far all sizes can rise together above their lower bounds, if that is short of their maxima.
+fn balanced_size(description: &Description) -> Option<i128> {
+    let ids = bounded_variables(&description.parts).into_iter().map(|(id, _)| id);
+    let sizes = ids.filter(|&id| description.variables[id].role >= VariableRole::Size);
+    let sizes: Vec<_> = sizes.filter_map(|id| Some((id, extremes(description, id)?))).collect();
+    let is_possible = |rise: Interval| {
+        let pin = |&(id, range): &(VariableId, Interval)| {
+            (id, Interval::at_least(range.nearest(range.low + rise.low)))
+        };
+        may_be_met(description, &Vec::from_iter(sizes.iter().map(pin))).is_ok()
+    };
+    let widest = sizes.iter().map(|(_, range)| range.high - range.low).max()?;
+    Some(Interval::new(0, widest).narrowed(is_possible)?.high).filter(|&rise| rise < widest)
 }
 
 fn shapes(kind: GraphKind, large: &Recipe) -> Vec<(String, Recipe)> {

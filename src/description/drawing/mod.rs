@@ -22,11 +22,17 @@ pub use recipe::Recipe;
 const ATTEMPTS: u32 = 60;
 
 /// An input as close to the recipe as the description allows. An error names the line in the way.
-pub fn draw(description: &Description, recipe: &Recipe, seed: u64) -> Result<Vec<u8>> {
+pub fn draw(
+    description: &Description,
+    recipe: &Recipe,
+    seed: u64,
+    is_stopped: fn() -> bool,
+) -> Result<Vec<u8>> {
     let mut line = 0;
     for attempt in 0..ATTEMPTS {
         let random = Random::for_attempt(seed, attempt.into());
-        match InputDrawer::new(description, &recipe.relaxed(attempt), random).draw() {
+        match InputDrawer::new(description, &recipe.relaxed(attempt), random, is_stopped).draw() {
+            _ if is_stopped() => return Err(Error::interrupted()),
             Ok(input) if validate(description, &input).is_ok() => return Ok(input),
             Ok(_) => {}
             Err(DeadEnd(at)) => line = at,

@@ -41,9 +41,17 @@ impl Recipe {
 
     /// The recipe for a later attempt, when the earlier ones came to dead ends.
     pub fn relaxed(&self, attempt: u32) -> Self {
+        let greed = self.greed.map(|_| 1);
+        let plain = || Self { values: None, shape: None, choice: None, greed, ..self.clone() };
         match attempt {
             0..3 => self.clone(),
-            3..6 => Self { values: None, shape: None, choice: None, ..self.clone() },
+            // The least input may be a little above every bound.
+            _ if self.pin.is_none() && matches!(self.sizes, Some(Spread::AboveLow(_))) => {
+                Self::of_size(1 << ((attempt - 3) / 4))
+            }
+            3..6 => plain(),
+            // Large sizes may leave the pinned value no room.
+            6..8 if self.pin.is_some() => Self { sizes: Some(LOWEST), ..plain() },
             6..10 => Self { size: self.size, ..Self::default() },
             // Small inputs cost little, and have fewer ways to go wrong.
             _ => {

@@ -233,9 +233,9 @@ fn field(cursor: &mut LineCursor) -> Result<WrittenField> {
         (WrittenValue::Number(..), _) | (_, ValueOrder::Any) => {}
         (WrittenValue::Text(..), ValueOrder::Distinct) => {}
         _ => {
-            return Err(
-                cursor.error("only numbers have an order, and only patterns can be `distinct`")
-            );
+            return Err(cursor.error(
+                "only numbers have an order, and only numbers and words can be `distinct`",
+            ));
         }
     }
     Ok(WrittenField { name, line, count, value, order })

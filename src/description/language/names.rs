@@ -147,7 +147,7 @@ impl NameTable {
                     Some(format!("that of line {} is known only in its own block", inner.line))
                 }
                 None if name.starts_with("count(") => {
-                    Some("no text here has that character".into())
+                    Some("no grid or word of one part here has that character".into())
                 }
                 None => text::did_you_mean(name, names),
             };

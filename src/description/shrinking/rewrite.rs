@@ -75,7 +75,7 @@ impl Rewriter<'_> {
         let low = low.max(self.memory.histories[id].floor(order).unwrap_or(low));
         let value = Interval { low, high }.nearest(value);
         self.memory.set(id, value, order);
-        self.output.number(value, self.description.variables[id].decimals);
+        self.output.number(value, field.least_decimals..=self.description.variables[id].decimals);
         self.distance =
             self.distance.saturating_add(2 * value.unsigned_abs() + u128::from(value < 0));
         Some(())

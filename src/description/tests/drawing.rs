@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::support::{DESCRIPTIONS, compiled, described, numbers};
-use crate::description::{ReachedBounds, Recipe, draw, edge_recipes, validate};
+use super::support::{DESCRIPTIONS, compiled, described, draw, numbers, words};
+use crate::description::{ReachedBounds, Recipe, edge_recipes, validate};
 use crate::model::Description;
 
 fn edges(description: &Description) -> BTreeMap<String, Vec<u8>> {
@@ -105,4 +105,46 @@ fn a_further_condition_is_obeyed_at_the_size_that_it_asks_for() {
     }
     let few_edges = compiled(text, &["m <= 70"]).unwrap();
     assert_eq!(numbers(&edges(&few_edges)["max"])[0], [71, 70]);
+}
+
+#[test]
+fn sizes_that_bound_each_other_also_come_balanced() {
+    let first_line =
+        |text| edges(&described(text)).get("balanced").map(|input| numbers(input)[0].clone());
+    let grid = "r: 1..400, c: 1..400 where r * c <= 400; repeat r: row[c]: 0..1";
+    assert_eq!(first_line(grid), Some(vec![20, 20]));
+    assert_eq!(first_line("r: 1..4, c: 1..9; repeat r: row[c]: 0..1"), None);
+}
+
+#[test]
+fn an_edge_case_stays_near_its_name_where_looking_ahead_falls_short() {
+    let edge = |text, name: &str| edges(&described(text)).remove(name).unwrap();
+    let grid = "r: 1..300, c: 1..300; grid r c: [.SG] where count(S) == 1 and count(G) == 1";
+    assert!(edge(grid, "min").len() <= "2 2/SG/../".len());
+    let list = "n: 1..500, b: 1..500 where n * b <= 1000; repeat n: c: 0..b";
+    assert_eq!(numbers(&edge(list, "c-max")).concat(), [1, 500, 500]);
+    let names = "n: 1..500; repeat n: w: [a-z]{1,2500} distinct; sum len(w) <= 2500";
+    assert_eq!(words(&edge(names, "max"))[0], ["500"]);
+    assert_eq!(words(&edge(names, "n-max"))[0], ["500"]);
+}
+
+#[test]
+fn a_value_at_its_extreme_keeps_an_either_to_its_own_line() {
+    let text = "t: 1..300; repeat t: either;  a: 0..1;  w: [a-z]{1,300}; sum len(w) <= 600";
+    let input = &edges(&described(text))["a-min"];
+    assert_eq!(numbers(input).concat(), [&[300], &[0; 300][..]].concat());
+}
+
+#[test]
+fn decimals_end_in_zeros_only_where_they_must() {
+    let text = "x: 0.5..1.0 decimals 3, y: 0.5..1.0 decimals 2..3";
+    let edges = edges(&described(text));
+    assert_eq!([&edges["min"], &edges["max"]], [b"0.5 0.50\n".as_slice(), b"1 1.00\n"]);
+}
+
+#[test]
+fn drawing_ends_when_it_is_told_to() {
+    let description = described("repeat 100: a: 1..9");
+    let drawn = crate::description::draw(&description, &Recipe::any_size(), 1, || true);
+    assert!(drawn.unwrap_err().is_interruption());
 }

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::support::{DESCRIPTIONS, compiled, described};
-use crate::description::{Recipe, draw, validate};
+use super::support::{DESCRIPTIONS, compiled, described, draw};
+use crate::description::{Recipe, validate};
 
 #[test]
 fn a_mistake_is_named_with_its_line() {

@@ -1,5 +1,5 @@
-use super::support::{DESCRIPTIONS, described, input, numbers, words};
-use crate::description::{Recipe, draw, simpler, validate};
+use super::support::{DESCRIPTIONS, described, draw, input, numbers, words};
+use crate::description::{Recipe, simpler, validate};
 use crate::reference::Random;
 
 /// Takes the first step that `fails`, until there is none. Lines are written with `/`.

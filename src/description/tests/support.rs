@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::description::{DescriptionSource, SourceLine, compile};
+use crate::description::{DescriptionSource, Recipe, SourceLine, compile};
 use crate::model::{Description, Result};
 
 /// Between them they use every part of the language. Lines are parted by `;`.
@@ -50,6 +50,10 @@ pub fn compiled(text: &str, conditions: &[&str]) -> Result<Arc<Description>> {
 #[track_caller]
 pub fn described(text: &str) -> Arc<Description> {
     compiled(text, &[]).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+pub fn draw(description: &Description, recipe: &Recipe, seed: u64) -> Result<Vec<u8>> {
+    crate::description::draw(description, recipe, seed, || false)
 }
 
 /// An input whose lines are written with `/`.
