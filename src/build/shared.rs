@@ -83,7 +83,7 @@ fn named_own_files(staged: &Staged) -> Vec<&str> {
 fn shared_line(staged: &Staged) -> Option<String> {
     let rules = staged.rules.as_ref()?;
     if !rules.has_own_build() {
-        let template = staged.language().conventions.object_command(&staged.language().compile)?;
+        let template = staged.language().conventions.object_command(&staged.commands()[0])?;
         let sources: Vec<_> =
             staged.files.iter().filter(|file| object_name(file, staged).is_some()).collect();
         let names = sources.iter().map(|file| as_argument(&file.name));

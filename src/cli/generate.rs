@@ -79,6 +79,11 @@ fn regenerate(judge: &Judge, suite: &Arc<Suite>, args: &GenArgs) -> Result<Exit>
     for warning in suite.warnings.iter().chain(&plan.warnings) {
         report::warn(warning);
     }
+    if suite.is_package() && !suite.generators.is_empty() && !tools.has_validator() {
+        report::warn(
+            "no validator has checked the inputs; `grader verify` names any that cannot run",
+        );
+    }
     if !plan.invalid.is_empty() {
         return Err(Error::input(plan.invalid.join("\n")));
     } else if plan.cases == 0 {

@@ -48,7 +48,7 @@ impl Programs<'_> {
         neighbours: &[&str],
         compiler: Option<&str>,
     ) -> Result<Program> {
-        let file = self.file(name).ok_or_else(|| self.tree.error(name, "is missing"))?;
+        let file = self.file(name).ok_or_else(|| self.tree.error(name, "the file is missing"))?;
         let neighbours = neighbours.iter().filter_map(|name| self.file(name)).collect();
         let program = program::of_file(file, neighbours, StatedProgram::default(), self.languages)
             .map_err(|error| self.placed(error, name))?;

@@ -119,6 +119,7 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
         let cause =
             "this looks like a checker, but is not used; name it under [checker] in suite.toml";
         warn(suite, tree, checkers, cause);
+        suite.warnings.extend(checker_beside(programs));
         let mut answers = suite.cases.iter().map(|case| case.answer.as_ref());
         let expects_more = |case: &Case| {
             case.expected.exit.is_some()
@@ -149,13 +150,29 @@ pub fn warn_of_tools(suite: &mut Suite, programs: Programs, settings: &Settings)
     }
 }
 
+/// A warning of a checker's source beside a folder of tests that is a suite by itself.
+fn checker_beside(programs: Programs) -> Option<String> {
+    let folder = programs
+        .tree
+        .folder()
+        .filter(|folder| folder.ends_with("test") || folder.ends_with("tests"))?;
+    let around = Tree::shallow(folder.parent()?);
+    let checker = around.children("").into_iter().find(|name| {
+        is_among(split_extension(name).0, CHECKER_NAMES)
+            && programs.languages.for_name(name).is_some()
+    })?;
+    let cause = format!("`{checker}` beside it looks like a checker, but is not used");
+    let remedy = "make the folder above the suite, and name it under [checker] in suite.toml";
+    Some(programs.tree.error("", cause).with_remedy(remedy).to_string())
+}
+
 /// A file's folder, and the digits in its name.
 fn numbering(name: &str) -> (&str, String) {
     let (folder, own) = split(name);
     (folder, own.chars().filter(char::is_ascii_digit).collect())
 }
 
-fn is_aside(name: &str) -> bool {
+pub fn is_aside(name: &str) -> bool {
     is_among(&split_extension(name).1.to_ascii_lowercase(), ASIDE_EXTENSIONS)
 }
 

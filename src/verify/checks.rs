@@ -99,11 +99,18 @@ impl Verification {
         {
             self.passed.push("answers are current".into());
         }
-        if !tools.has_validator() && suite.submission.is_none() {
+        if !tools.has_validator() && (suite.submission.is_none() || suite.is_package()) {
             self.warnings.push("no validator has checked the inputs".into());
         }
         self.warnings.extend(plan.warnings);
-        self.failures.extend(plan.invalid.into_iter().chain(drift));
+        let mut invalid = plan.invalid;
+        if invalid.len() > 2 && invalid.len() >= suite.cases.len() {
+            invalid.truncate(1);
+            invalid.push(
+                "no input at all is valid, so the validator or `input` may be at fault".into(),
+            );
+        }
+        self.failures.extend(invalid.into_iter().chain(drift));
         if is_valid && is_current && suite.description.is_some() {
             let unreached = bounds::unreached(prepared)?;
             self.passed.extend(unreached.is_empty().then(|| "the cases reach every bound".into()));
@@ -113,7 +120,8 @@ impl Verification {
         let found = nonsense::probe(&tools)?;
         self.failures.extend(found.failures);
         self.warnings.extend(found.warnings);
-        self.passed.extend(found.passed);
+        // A validator that refuses valid inputs shows nothing by refusing nonsense.
+        self.passed.extend(found.passed.into_iter().filter(|_| is_valid));
         Ok(())
     }
 
@@ -164,6 +172,9 @@ impl Verification {
         } else {
             let shortfall = shortfall(solution, &result, &total);
             if let Some(shortfall) = &shortfall {
+                if let Some(dialect) = unsupported_dialect(prepared, solution, &result) {
+                    return self.warnings.push(format!("{name} is not checked: it is {dialect}"));
+                }
                 self.failures.push(format!("{name} {shortfall}"));
             }
             shortfall.is_none()
@@ -176,6 +187,20 @@ impl Verification {
         }
         self.solutions.push(checked);
     }
+}
+
+/// What a package's solution that cannot run here is written in, if its name does not tell.
+fn unsupported_dialect(
+    prepared: &PreparedSuite,
+    solution: &LabelledSolution,
+    result: &SubmissionResult,
+) -> Option<&'static str> {
+    let cannot_run = matches!(result.verdict, Verdict::CompileError | Verdict::RuntimeError);
+    let staged = prepared
+        .stage(&solution.program)
+        .ok()
+        .filter(|_| cannot_run && prepared.suite.is_package())?;
+    staged.language().conventions.other_dialect(staged.main_source())
 }
 
 /// A package's answers were made on another machine, where its reference may have chosen otherwise.

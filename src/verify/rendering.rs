@@ -85,11 +85,17 @@ fn solutions(found: &Verification, wrong: &[&CheckedSolution], style: Style) -> 
         let number = wrong.iter().position(|other| other.result.path == result.path);
         let (mark, tone) =
             if checked.is_as_labelled { ("", Tone::Good) } else { (" !", Tone::Bad) };
+        let is_cut_short = result.verdict == Verdict::TimeLimit
+            && result.cases.iter().any(|case| case.verdict == Verdict::Skipped);
         table.push([
             Cell::right(number.map(|index| (index + 1).to_string()).unwrap_or_default()),
             Cell::left(&result.path),
             Cell::left(format!("{}{mark}", result.verdict)).toned(tone),
-            Cell::right(report::score(result)),
+            Cell::right(format!(
+                "{}{}",
+                if is_cut_short { "≥ " } else { "" },
+                report::score(result)
+            )),
             Cell::right(
                 checked.slowest_case().map(|case| report::time(case.cpu_ms)).unwrap_or_default(),
             ),
@@ -117,7 +123,8 @@ fn catches(suite: &Suite, wrong: &[&CheckedSolution], style: Style) -> String {
     let numbers = (1..=wrong.len()).map(|number| Cell::right(number.to_string()));
     let mut table = Table::with_header(std::iter::once(Cell::left("Case")).chain(numbers));
     for (name, verdicts, alike) in rows {
-        let name = if alike == 0 { name.into() } else { format!("{name} and {alike} alike") };
+        let name =
+            if alike == 0 { name.into() } else { format!("{name} and {alike} more like it") };
         let marks = verdicts.into_iter().map(|verdict| match verdict {
             Verdict::Accepted => Cell::right(".").toned(Tone::Faint),
             Verdict::Skipped => Cell::right(""),

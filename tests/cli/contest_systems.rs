@@ -119,13 +119,21 @@ fn a_cms_task_builds_programs_with_its_grader_and_scores_by_its_checker() {
     write("testo/first.txt", "1\n");
     write("check/checker.c", CMS_CHECKER);
     write("sol/twice.h", "long twice(long);\n");
-    write("sol/grader.c", &format!("#include \"twice.h\"\n{}", solution("", "twice(n)")));
+    write(
+        "sol/grader.c",
+        &format!(
+            "#include \"twice.h\"\n{}",
+            solution("\n#ifndef EVAL\nreturn 1;\n#endif\n", "twice(n)")
+        ),
+    );
     write("sol/grader.py", "import twice\nprint(twice.twice(int(input())))\n");
     write("sol/soluzione.c", "#include \"twice.h\"\nlong twice(long n) { return 2 * n * EVAL; }");
     write("sol/solution.py", "def twice(n):\n    return 2 * n\n");
-    project.grader(&["gen", "t"]).exits(0);
+    write("sol/solution.pas", "begin end.");
+    project.grader(&["gen", "t"]).exits(0).says("no validator has checked");
     assert_eq!(project.read("t/output/output2.txt"), "140\n");
-    project.grader(&["verify", "t"]).exits(0).says("sol/solution.py");
+    let verified = project.grader(&["verify", "t"]).exits(0).says("sol/solution.py");
+    verified.says("sol/solution.pas is not run").says("no validator has checked");
     project.write(
         "class/a/mine.c",
         "#include \"twice.h\"\nlong twice(long n) { return 2 * n + (n > 9); }",
@@ -175,4 +183,49 @@ fn a_suite_toml_still_stands_in_for_a_package_that_cannot_be_read() {
         .write("suites/double/input/input1.txt", "1\n")
         .write("suites/double/output/output1.txt", "2\n");
     project.grader(&["run", "double.c"]).exits(2).says("input0.txt");
+}
+
+fn icpc(project: &Project, settings: &str) {
+    project.write("p/problem.yaml", settings).write("p/.timelimit", "0.3");
+    for n in 1..=3 {
+        project.write(format!("p/data/secret/{n}.in"), format!("{n}\n"));
+        project.write(format!("p/data/secret/{n}.ans"), format!("{}\n", 2 * n));
+    }
+    project.write("p/submissions/accepted/double.c", DOUBLE_C);
+}
+
+#[test]
+fn verify_tells_what_it_could_not_check_from_what_failed() {
+    let project = Project::new();
+    icpc(&project, "name: p");
+    project.write("p/submissions/accepted/old.py", "print 2 * input()\n");
+    project.write("p/submissions/time_limit_exceeded/loop.c", "int main(void) { for (;;); }");
+    let verified = project.grader(&["verify", "p", "-j1"]).exits(0).says("≥ 0/100");
+    verified.says("old.py is not checked: it is Python 2");
+    project.write("p/input_validators/broken.py", "len(map(int, []))\n");
+    let refused = project.grader(&["verify", "p"]).exits(1).says("no input at all is valid");
+    assert_eq!(refused.stdout.matches("is not a valid input").count(), 1, "{}", refused.stdout);
+    assert!(!refused.stdout.contains("the validator refuses"), "{}", refused.stdout);
+}
+
+#[test]
+fn a_note_among_the_output_validators_is_no_second_one() {
+    let project = Project::new();
+    icpc(&project, "validation: custom");
+    project.write("p/output_validators/any/any.c", "int main(void) { return 42; }");
+    project.write("p/output_validators/check.template", "INT(1, 2)");
+    let run = ["run", "--suite", "p", "p/submissions/accepted/double.c"];
+    project.grader(&run).exits(0).says("check.template: this is no program");
+    project.write("p/output_validators/second.c", "int main(void) { return 42; }");
+    project.grader(&run).exits(2).says("more than one output validator");
+}
+
+#[test]
+fn a_checker_beside_a_folder_of_tests_is_named() {
+    let project = Project::new();
+    project.write("t/test/t.in.1a", "1\n").write("t/test/t.out.1a", "2\n").write("t.c", DOUBLE_C);
+    let run = || project.grader(&["run", "t.c", "--suite", "t/test"]).exits(0);
+    assert!(!run().stderr.contains("checker"));
+    project.write("t/checker.cpp", "int main() {}");
+    run().says("`checker.cpp` beside it looks like a checker");
 }

@@ -9,6 +9,7 @@ use crate::suite::coursework::rules_of;
 use crate::suite::formats::package::{self, InputRecipe};
 use crate::suite::programs::Programs;
 use crate::suite::solutions::{by_first_failure, note_unrun};
+use crate::suite::unused::is_aside;
 use crate::text;
 use crate::text::path::{self, split};
 
@@ -71,9 +72,13 @@ pub fn read_solutions(programs: Programs, suite: &mut Suite) {
     let is_library = |name: &&str| programs.languages.for_name(name).is_none();
     let headers: Vec<&str> = files.iter().copied().filter(is_library).collect();
     let mut unlabelled = Vec::new();
-    for path in files.iter().filter(|name| !is_library(name)) {
+    let is_official = |name: &&str| is_among(stem(split(name).1), "solution soluzione");
+    // These are scripts, or else are named as not run.
+    let foreign =
+        headers.iter().filter(|name| is_official(name) && name.contains('.') && !is_aside(name));
+    for path in files.iter().filter(|name| !is_library(name)).chain(foreign) {
         let own = stem(split(path).1);
-        if is_among(own, "solution soluzione") {
+        if is_official(path) {
             let accepted = Vec::from_iter(by_first_failure("accepted", suite));
             package::add_solution(
                 suite,

@@ -120,11 +120,16 @@ fn programs_in<'a>(programs: Programs<'a>, folder: &str) -> Vec<&'a str> {
 fn checker(programs: Programs, problem: &ProblemSpec, suite: &mut Suite) -> Result<Checker> {
     let tree = programs.tree;
     // The drafts put the program in a folder of its own inside the folder.
-    let found = match programs_in(programs, "output_validator")[..] {
+    let mut found = match programs_in(programs, "output_validator")[..] {
         [] => programs_in(programs, "output_validators"),
         [only] if tree.get(only).is_none() => vec![only],
         _ => vec!["output_validator"],
     };
+    let is_program = |name: &&str| tree.get(name).is_none() || programs.read_tool(name).is_ok();
+    if found.len() > 1 && found.iter().any(is_program) {
+        let others = found.extract_if(.., |name| !is_program(name));
+        unused::warn(suite, tree, others, "this is no program that can be run, and is not used");
+    }
     let is_needed =
         problem.custom_validation.is_some() || problem.interactive || problem.passes > 1;
     let default = Comparison::Tokens(TokenRules { ignore_case: true, ..TokenRules::default() });
