@@ -90,7 +90,7 @@ impl<'a> Job<'a> {
         let expected = judge.builder.expected_form(&self.staged);
         state.uses_fallback = expected.key != self.staged.key;
         let mut record = self.record_of(expected);
-        if !record.is_empty() {
+        if judge.reuses_results && !record.is_empty() {
             for (index, case) in suite.cases.iter().enumerate() {
                 if interrupt::is_requested() {
                     break;
@@ -126,19 +126,14 @@ impl<'a> Job<'a> {
     }
 
     fn record_of(&self, program: &Staged) -> Record {
-        let judge = self.prepared.judge;
-        if judge.reuses_results {
-            Record::load(&judge.cache, &program.key, self.limits)
-        } else {
-            Record::afresh(&program.key, self.limits)
-        }
+        Record::load(&self.prepared.judge.cache, &program.key, self.limits)
     }
 
     /// A fallback's stored result. Only the build showed that the fallback is what runs.
     fn recall_late(&self, index: usize) -> Option<CaseResult> {
         let state = &mut *self.state();
-        let record =
-            state.record.as_mut().filter(|record| state.uses_fallback && !record.is_empty())?;
+        let is_wanted = state.uses_fallback && self.prepared.judge.reuses_results;
+        let record = state.record.as_mut().filter(|record| is_wanted && !record.is_empty())?;
         let result = record
             .recall(&self.prepared.case_key(index).ok()?, &self.prepared.suite.cases[index])?;
         self.count_case(state);

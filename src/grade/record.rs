@@ -35,18 +35,13 @@ pub struct Record {
 }
 
 impl Record {
-    /// An empty one, which replaces what is stored when it is saved.
-    pub fn afresh(program: &Key, limits: Limits) -> Self {
+    pub fn load(cache: &Cache, program: &Key, limits: Limits) -> Self {
         let mut key = KeyBuilder::new("results");
         key.key(program)
             .number(limits.time.as_nanos() as u64)
             .number(limits.memory.0)
             .number(limits.output.0);
-        Self { key: key.finish(), cases: HashMap::new(), warnings: None, is_changed: true }
-    }
-
-    pub fn load(cache: &Cache, program: &Key, limits: Limits) -> Self {
-        let key = Self::afresh(program, limits).key;
+        let key = key.finish();
         let stored = cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
         let (cases, warnings): (Vec<(Key, StoredCase)>, _) = stored.unwrap_or_default();
         let cases = cases.into_iter().map(|(case, stored)| (case, (stored, false))).collect();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::folder::text_of;
 use crate::language::{EntryPoint, Language, Linking, Outline, mentions, stem};
-use crate::model::{FileRole, NamedFile, Program, ProgramFile};
+use crate::model::{Dialect, FileRole, NamedFile, Program, ProgramFile};
 use crate::text::path;
 
 /// `program` with the supplied files in place of its own. A driver among them is where it starts.
@@ -63,7 +63,10 @@ fn is_driver(file: &NamedFile, program: &Program, language: &Language) -> bool {
     }
     let text = text_of(&file.content).unwrap_or_default();
     let outline = language.outline(&file.name, &text);
-    let has_default_name = matches!(stem(&file.name), "main" | "Main" | "__main__");
+    // A package may put it in a folder, where no solution's file can have its name.
+    let name =
+        if program.dialect == Dialect::Usual { &file.name } else { path::split(&file.name).1 };
+    let has_default_name = matches!(stem(name), "main" | "Main" | "__main__");
     let has_main = outline.entry_point == EntryPoint::Declared;
     let has_own_main = || outline_of(&program.entry, language).entry_point.is_runnable();
     match language.conventions.linking() {

@@ -39,6 +39,10 @@ pub fn read(
         }
         tables.push((pattern.text()?, glob, table, scoped_rules(table, suite)?));
     }
+    let loose = programs.tree.children(solutions::FOLDER).into_iter();
+    for path in loose.filter(|name| programs.languages.for_name(name).is_some()) {
+        solutions::note_unrun(suite, path, "it is in no folder that names a verdict");
+    }
     for name in names {
         let label = split(name).0;
         let usual = by_folder(label, suite);

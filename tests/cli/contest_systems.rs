@@ -229,3 +229,33 @@ fn a_checker_beside_a_folder_of_tests_is_named() {
     project.write("t/checker.cpp", "int main() {}");
     run().says("`checker.cpp` beside it looks like a checker");
 }
+
+#[test]
+fn an_included_main_drives_from_within_a_folder() {
+    let project = Project::new();
+    icpc(&project, "name: p");
+    let driver = "import os, runpy\ntop = os.path.dirname(os.path.dirname(__file__))\n\
+        [own] = [name for name in os.listdir(top) if name.endswith('.py')]\n\
+        print(runpy.run_path(os.path.join(top, own))['twice'](int(input())))";
+    project.write("p/include/python3/apart/main.py", driver);
+    project.write("mine.py", "def twice(n):\n    return 2 * n\n");
+    project.grader(&["run", "mine.py", "--suite", "p", "--time-limit", "5s"]).exits(0);
+}
+
+#[test]
+fn without_secret_data_the_samples_decide_even_if_the_package_ignores_them() {
+    let project = Project::new();
+    icpc(&project, "type: scoring");
+    std::fs::rename(project.path("p/data/secret"), project.path("p/data/sample")).unwrap();
+    project.write("p/data/testdata.yaml", "grader_flags: ignore_sample\non_reject: continue");
+    project.write("wrong.c", solution("", "2L"));
+    project.grader(&["run", "wrong.c", "--suite", "p"]).exits(1).says("no case in data/secret");
+}
+
+#[test]
+fn misplaced_solutions_and_validators_are_named() {
+    let project = Project::new();
+    icpc(&project, "name: p");
+    project.write("p/submissions/loose.c", DOUBLE_C).write("p/input_validator/v.c", DOUBLE_C);
+    project.grader(&["verify", "p"]).exits(0).says("loose.c is not run").says("v.c is not run");
+}

@@ -129,6 +129,7 @@ fn graded_course(project: &Project) {
 
 fn repository(project: &Project) {
     project.write("sum.c", DOUBLE_C).write("sum.in", "2\n").write("sum.out", "4\n");
+    project.write(".gitignore", "/examples\n");
     let commit = "git init -qb main && git add . && git -c user.name=a -c user.email=a commit -qma";
     Outcome::of(&mut project.command_of("sh", &["-c", commit])).exits(0);
 }

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use super::yaml;
 use crate::model::{
-    Checker, CheckerProgram, Comparison, Convention, Dialect, Expectation, Result, Suite,
+    Checker, CheckerProgram, Comparison, Convention, Dialect, Expectation, Group, Result, Suite,
     TokenRules, Tool, Validator, Verdict,
 };
 use crate::suite::demand::Demand;
@@ -71,6 +71,8 @@ pub fn read(
         let defect = error.with_remedy("generate or fetch its secret data").to_string();
         suite.doubt(&defect);
         suite.defects.push(defect);
+        // The package's own rules may give samples no say.
+        (suite.scoring, suite.custom_grader) = (Group::default(), None);
     }
     read_validators(programs, suite);
     read_included(programs, suite);
@@ -193,6 +195,9 @@ fn read_validators(programs: Programs, suite: &mut Suite) {
             }),
             Err(error) => solutions::note_unrun(suite, path, &error.cause),
         }
+    }
+    for path in programs_in(programs, "input_validator") {
+        solutions::note_unrun(suite, path, "its folder should be called input_validators");
     }
     if !programs.tree.under("answer_validators").is_empty() {
         suite

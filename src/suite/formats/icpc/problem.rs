@@ -79,13 +79,15 @@ pub fn read(root: &Node, tree: &Tree, suite: &mut Suite) -> Result<ProblemSpec> 
     };
     let time = |key| limit(key).map(|node| node.limit().map(Duration::from_secs_f64)).transpose();
     let stated = time("time_limit")?.or(time_limit_of_other_tools(tree)?);
+    // The format's own tools do not measure a dialogue, and right solutions pass 8 MiB in some.
+    let usual = if has(Trait::Interactive) { Limits::default() } else { DEFAULT_LIMITS };
     suite.limits = Limits {
         time: stated.unwrap_or(DEFAULT_LIMITS.time),
         memory: size(
             "memory",
             memory_limit_of_other_tools(tree)?.unwrap_or(DEFAULT_LIMITS.memory),
         )?,
-        output: size("output", DEFAULT_LIMITS.output)?,
+        output: size("output", usual.output)?,
     };
     let multiplier = limit("time_multipliers").and_then(|map| map.get("ac_to_time_limit"));
     let multiplier = multiplier.or(limit("time_multiplier")).map(Node::limit).transpose()?;

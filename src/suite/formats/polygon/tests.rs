@@ -114,7 +114,12 @@ fn what_would_change_a_verdict_is_refused_with_its_line() {
         ("", on("a", "c"), assets(""), "problem.xml:6: no group is called `c`"),
         ("", r#"<group name="a" points-policy="best"/>"#.into(), assets(""), "policy `best`"),
         ("", String::new(), String::new(), "lacks <assets/checker>"),
-        ("", String::new(), assets("").replace("check.cpp", "check.pas"), "check.pas: is missing"),
+        (
+            "",
+            String::new(),
+            assets("").replace("check.cpp", "check.pas"),
+            "check.pas: the file is missing",
+        ),
         ("", "<a>".into(), assets(""), "problem.xml:6: "),
     ];
     for (judging, groups, rest, words) in table {
