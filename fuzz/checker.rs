@@ -64,6 +64,7 @@ fn exited(status: i32, stderr: &[u8]) -> Finished {
         cpu: Duration::ZERO,
         wall: Duration::ZERO,
         memory: 0,
+        data_memory: 0,
         is_mostly_stack: false,
         was_at_work: false,
         crowded: false,

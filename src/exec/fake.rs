@@ -76,6 +76,8 @@ pub struct FakeBehaviour {
     pub cpu: Duration,
     /// How many times longer it takes if another run overlaps it.
     pub slowdown: f64,
+    /// It has one byte of data, where others have none.
+    pub is_large: bool,
     /// It fails for want of processes if another run overlaps it.
     pub is_fragile: bool,
 }
@@ -137,6 +139,7 @@ impl<'c> FakeExecutor<'c> {
                 cpu,
                 wall: cpu,
                 memory: 0,
+                data_memory: behaviour.is_large.into(),
                 is_mostly_stack: false,
                 was_at_work: false,
                 crowded,

@@ -1,14 +1,15 @@
 //! Which runs are repeated alone, so that verdicts do not depend on what ran beside them.
 //!
-//! Neighbours inflate CPU time through shared caches and cores. So a run beside others goes on past
-//! its limit, to a margin that they cannot explain. One that is stopped there has timed out, which
-//! is how endless loops end. Only one that ends between the limit and the margin is repeated.
+//! Neighbours inflate CPU time through shared cores and caches. So a run beside others goes on past
+//! its limit, to a margin. One that has little data and is stopped there has timed out, which is
+//! how endless loops end. No margin covers a run whose data others can push out of the shared
+//! cache, so that is repeated, as is any that ends between the limit and the margin.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::gate::Concurrency;
-use crate::model::Result;
+use crate::model::{ByteSize, Result};
 use crate::runner::{Facts, Stop};
 
 /// A run alone is stopped at this many times its CPU limit, so that a near miss finishes.
@@ -61,6 +62,8 @@ pub struct RerunPolicy<'a> {
     /// Names the run in the log.
     pub name: String,
     pub time_limit: Duration,
+    /// Up to this much data, load cannot push a run past the margin.
+    pub little_data: ByteSize,
     pub has_neighbours: bool,
     pub rerun_time: RerunTime,
     pub pace: &'a Pace,
@@ -118,6 +121,7 @@ impl RerunPolicy<'_> {
             _ if facts.cpu <= self.time_limit => false,
             // Alone it may have been stopped before it failed in that other way.
             _ if !run.is_timeout() => margin > STOP_FACTOR,
+            _ if margin == MARGIN && facts.data_memory > self.little_data.0 => true,
             Some(Stop::CpuTime) => false,
             // One that ended by itself well past the margin was split over processes.
             _ => facts.cpu < self.time_limit.mul_f64(margin + 0.1),

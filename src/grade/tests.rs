@@ -12,7 +12,7 @@ use super::schedule::{CaseProgress, JobRunner, Scheduler};
 use crate::exec::Concurrency;
 use crate::exec::fake::{FakeBehaviour, FakeClock, FakeExecutor};
 use crate::exec::rerun::{LOOPING_MARGIN, MARGIN, Pace, RerunPolicy, RerunTime, Timed};
-use crate::model::{Blob, Case, CaseResult, Group, GroupMember, Origin, Suite, Verdict};
+use crate::model::{Blob, ByteSize, Case, CaseResult, Group, GroupMember, Origin, Suite, Verdict};
 use crate::score;
 
 const LIMIT: Duration = Duration::from_secs(1);
@@ -35,7 +35,7 @@ struct FakeProgram {
 
 impl FakeCase {
     fn taking(cpu: Duration, slowdown: f64) -> Self {
-        let behaviour = FakeBehaviour { cpu, slowdown, is_fragile: false };
+        let behaviour = FakeBehaviour { cpu, slowdown, is_large: false, is_fragile: false };
         Self { behaviour, is_right: true, is_cached: false }
     }
 
@@ -124,6 +124,7 @@ impl JobRunner for &Simulation<'_> {
         let policy = RerunPolicy {
             name: String::new(),
             time_limit: LIMIT,
+            little_data: ByteSize(0),
             has_neighbours: self.threads > 1,
             rerun_time,
             pace: &self.paces[job],
@@ -199,11 +200,16 @@ fn simulate(
 fn any_case() -> impl Strategy<Value = FakeCase> {
     let cpu_ms =
         prop_oneof![6 => 1..300u64, 3 => 700..1100u64, 1 => 1100..4000u64, 1 => Just(60_000)];
-    let chances = [0.1, 0.8, 0.2].map(proptest::bool::weighted);
+    let chances = [0.1, 0.8, 0.2, 0.3].map(proptest::bool::weighted);
     (cpu_ms, 1.0..MARGIN, chances).prop_map(
-        |(cpu_ms, slowdown, [is_fragile, is_right, is_cached])| {
-            let behaviour =
-                FakeBehaviour { cpu: Duration::from_millis(cpu_ms), slowdown, is_fragile };
+        |(cpu_ms, slowdown, [is_fragile, is_right, is_cached, is_large])| {
+            let slowdown = if is_large { slowdown * slowdown * slowdown } else { slowdown };
+            let behaviour = FakeBehaviour {
+                cpu: Duration::from_millis(cpu_ms),
+                slowdown,
+                is_large,
+                is_fragile,
+            };
             FakeCase { behaviour, is_right, is_cached }
         },
     )

@@ -92,6 +92,7 @@ impl<'a> CaseRun<'a> {
         RerunPolicy {
             name: format!("{}: {}", self.program.staged.path.display(), self.data.case.name),
             time_limit: self.limits.time,
+            little_data: self.program.staged.language().little_data,
             has_neighbours: executor.has_neighbours,
             rerun_time: self.rerun_time,
             pace: &self.program.pace,

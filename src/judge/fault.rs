@@ -119,6 +119,7 @@ mod tests {
             cpu,
             wall: cpu,
             memory: memory_mib << 20,
+            data_memory: 0,
             is_mostly_stack: false,
             was_at_work: false,
             crowded: false,

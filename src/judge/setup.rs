@@ -90,6 +90,7 @@ fn replay(
     let policy = RerunPolicy {
         name: format!("{}: {}", program.staged.path.display(), step.command),
         time_limit: limits.time,
+        little_data: program.staged.language().little_data,
         has_neighbours: executor.has_neighbours,
         rerun_time: RerunTime::AtOnce,
         pace: &program.pace,

@@ -13,6 +13,9 @@ use super::slips::{self, Slip};
 use crate::model::{ByteSize, Dialect};
 use crate::text::path;
 
+/// It fits the cache that a core has to itself.
+pub(super) const LITTLE_DATA: ByteSize = ByteSize(512 << 10);
+
 /// Longer names leave no room for what tools add to them.
 const LONGEST_NAME: usize = 200;
 
@@ -59,6 +62,8 @@ pub struct Language {
     pub faster_twin: Option<&'static str>,
     /// Roughly how long a small program takes to build, so that slow builds can go first.
     pub typical_build_ms: u32,
+    /// With no more data than this, what runs beside a program cannot slow it threefold.
+    pub little_data: ByteSize,
     /// What the compiler may use on a second try, alone, after running out of memory.
     pub build_memory_alone: Option<ByteSize>,
     pub conventions: &'static dyn Conventions,
@@ -104,6 +109,7 @@ impl Language {
             project_files: &[],
             faster_twin: None,
             typical_build_ms: 0,
+            little_data: LITTLE_DATA,
             build_memory_alone: None,
             conventions: &NoConventions,
             libraries: &NoLibraries,
@@ -208,6 +214,7 @@ impl Language {
             project_files: _,
             faster_twin: _,
             typical_build_ms: _,
+            little_data: _,
             build_memory_alone: _,
             conventions: _,
             libraries: _,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::arrangement::{FileArrangement, STAND_IN_STEM};
 use super::conventions::{Conventions, Vocabulary};
-use super::definition::{Language, list, variables, words};
+use super::definition::{LITTLE_DATA, Language, list, variables, words};
 use super::failure::{FailedBuild, FailedRun};
 use super::hints::{between, not_available};
 use super::lexer::{Syntax, Token, TokenKind, is_identifier, tokens};
@@ -13,6 +13,7 @@ use super::outline::{Anchor, EntryPoint, Import, Outline};
 use super::script_libraries::PythonPackages;
 use super::shebang::Shebang;
 use super::slips::{SlipRules, StatementEnd};
+use crate::model::ByteSize;
 use crate::text::path;
 
 const KEYWORDS: &str = "False None True and as break class continue def del elif else except finally \
@@ -48,6 +49,8 @@ pub fn cpython() -> Language {
         hello: "print('hello')\n".into(),
         faster_twin: Some("pypy"),
         typical_build_ms: 20,
+        // The interpreter itself holds about 3 MiB.
+        little_data: ByteSize(LITTLE_DATA.0 + (3 << 20)),
         conventions: &Python,
         libraries: &PythonPackages { standard_modules: STANDARD_MODULES },
         ..Language::with_tool("python", "py py3", "python3 python", "Python 3 (Debian: python3)")
@@ -63,6 +66,7 @@ pub fn pypy() -> Language {
         install: "PyPy 3 (Debian: pypy3)".into(),
         faster_twin: None,
         typical_build_ms: 60,
+        little_data: LITTLE_DATA,
         ..cpython()
     }
 }

@@ -29,6 +29,8 @@ pub struct Facts {
     pub wall: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// The most that it was seen to hold apart from mapped files, such as its code.
+    pub data_memory: u64,
     /// When it was last looked at, stacks held most of its memory.
     pub is_mostly_stack: bool,
     /// The clock stopped it while it was at work, rather than asleep.

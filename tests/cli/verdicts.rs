@@ -225,6 +225,28 @@ fn beside_another_job_a_near_miss_is_run_again_alone_and_only_that_is_kept() {
 }
 
 #[test]
+fn beside_another_job_a_loop_is_run_again_alone_only_if_it_has_much_data() {
+    for (level, (kib, is_run_again)) in
+        levels().into_iter().flat_map(|it| [(it, (1, false)), (it, (4096, true))])
+    {
+        let project = Project::new();
+        project.doubling_suite("double", 2).write("suites/double/suite.toml", HURRIED);
+        let body = "for (unsigned n = 0;; n++) data[n % sizeof data] = 1;";
+        project
+            .write("double.c", format!("volatile char data[{kib} << 10]; int main() {{ {body} }}"));
+        let log = project
+            .grader(&["run", "double.c", "-j2", "--sandbox", level, "--debug"])
+            .exits(1)
+            .stderr;
+        assert_eq!(
+            log.contains("to be run again alone"),
+            is_run_again,
+            "{level}, {kib} KiB: {log}"
+        );
+    }
+}
+
+#[test]
 fn a_kill_from_outside_is_run_again_even_under_a_shell() {
     let project = Project::new();
     let settings = "[[case]]\nname = 'one'\ncommand = './double | cat'\nstdout = '2'";

@@ -190,6 +190,7 @@ impl Worker {
                     cpu: zero,
                     wall: zero,
                     memory: 0,
+                    data_memory: 0,
                     is_mostly_stack: false,
                     was_at_work: false,
                     crowded: false,

@@ -19,6 +19,8 @@ pub struct CpuMeter {
 pub struct Sample {
     pub cpu: Duration,
     pub resident: u64,
+    /// The part of that which is no file's.
+    pub data: u64,
     /// The size that each process's first stack has grown to, resident or not.
     pub first_stacks: u64,
     /// Bytes ever faulted in, whether or not they are still resident.
@@ -28,7 +30,7 @@ pub struct Sample {
 impl CpuMeter {
     /// `reaped` is the time of the processes that the worker has already collected.
     pub fn sample(&mut self, proc: &ProcFolder, tree: &[Process], reaped: Duration) -> Sample {
-        let (mut ticks, mut faults, mut resident, mut first_stacks) = (0, 0, 0, 0);
+        let (mut ticks, mut faults, mut resident, mut data, mut first_stacks) = (0, 0, 0, 0, 0);
         for process in tree {
             let Some(stat) = proc.stat(process.id) else { continue };
             let own = stat.own_ticks;
@@ -41,13 +43,20 @@ impl CpuMeter {
                 .map(|thread| proc.read(format!("{}/task/{thread}/status", process.id)));
             let status = statuses.find(|status| status.contains("\nVmRSS:")).unwrap_or_default();
             resident += procfs::total_bytes(&status, &["VmRSS:", "VmPTE:"]).unwrap_or(0);
+            data += procfs::total_bytes(&status, &["RssAnon:", "RssShmem:"]).unwrap_or(0);
             first_stacks += procfs::total_bytes(&status, &["VmStk:"]).unwrap_or(0);
         }
         let time = |ticks: u64| {
             Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
         };
         let cpu = (reaped + time(ticks)).max(time(self.seen_total));
-        Sample { cpu, resident, first_stacks, faulted: faults * rustix::param::page_size() as u64 }
+        Sample {
+            cpu,
+            resident,
+            data,
+            first_stacks,
+            faulted: faults * rustix::param::page_size() as u64,
+        }
     }
 }
 

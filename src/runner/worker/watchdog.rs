@@ -60,6 +60,7 @@ struct Watch<'a> {
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     peak_memory: u64,
+    peak_data: u64,
     is_mostly_stack: bool,
     was_at_work: bool,
     shared_memory_before: u64,
@@ -127,6 +128,7 @@ impl Watchdog {
             cpu,
             wall,
             memory: watch.peak_memory,
+            data_memory: watch.peak_data,
             is_mostly_stack: watch.is_mostly_stack,
             was_at_work: watch.was_at_work,
             crowded: false,
@@ -168,6 +170,7 @@ impl<'a> Watch<'a> {
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
             peak_memory: 0,
+            peak_data: 0,
             is_mostly_stack: false,
             was_at_work: false,
             shared_memory_before: 0,
@@ -205,6 +208,7 @@ impl<'a> Watch<'a> {
         self.has_flooded |= tree.iter().map(|process| process.threads.len()).sum::<usize>() > tasks;
         let sample = self.meter.sample(self.proc, &tree, self.reaped_cpu);
         self.sampled_cpu = self.sampled_cpu.max(sample.cpu);
+        self.peak_data = self.peak_data.max(sample.data);
         self.samples += 1;
         let thorough = self.samples.is_multiple_of(THOROUGH_EVERY);
         if thorough {
