@@ -106,6 +106,8 @@ pub struct Graded {
 #[derive(Debug, Deserialize)]
 pub struct GradedCase {
     pub verdict: String,
+    #[allow(dead_code, reason = "the soak has no use for it")]
+    pub cpu_ms: f64,
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -86,10 +86,13 @@ impl RerunPolicy<'_> {
         mut attempt: impl FnMut(Concurrency, Duration) -> Result<T>,
     ) -> Result<Settled<T>> {
         if self.rerun_time == RerunTime::Now {
-            return Ok(self.settled(attempt(Concurrency::Exclusive, Duration::ZERO)?, true));
+            return self.rerun(attempt, true);
         }
         let margin = self.margin();
-        let first = attempt(Concurrency::Shared, self.time_limit.mul_f64(margin - STOP_FACTOR))?;
+        let first = attempt(Concurrency::Shared, self.extra_cpu(margin))?;
+        if first.facts().stopped.is_none() {
+            self.pace.note_finish();
+        }
         let (facts, has_doubtful_time) = (first.facts(), self.is_doubtful(&first, margin));
         let reason = if facts.may_be_spoilt() {
             "another process may have starved or killed it"
@@ -102,7 +105,31 @@ impl RerunPolicy<'_> {
             "load may have slowed it"
         };
         log::debug!("{}: run again alone, because {reason}", self.name);
-        Ok(self.settled(attempt(Concurrency::Exclusive, Duration::ZERO)?, has_doubtful_time))
+        self.rerun(attempt, has_doubtful_time)
+    }
+
+    fn rerun<T: Timed>(
+        &self,
+        mut attempt: impl FnMut(Concurrency, Duration) -> Result<T>,
+        had_doubtful_time: bool,
+    ) -> Result<Settled<T>> {
+        // Whether it loops, or is only slow, decides how far its later timeouts are believed.
+        if had_doubtful_time
+            && self.has_neighbours
+            && !self.pace.has_finished.load(Ordering::Relaxed)
+        {
+            let long = attempt(Concurrency::Exclusive, self.extra_cpu(LOOPING_MARGIN))?;
+            let Facts { stopped, cpu, .. } = *long.facts();
+            if stopped == Some(Stop::CpuTime) || cpu <= self.time_limit {
+                return Ok(self.settled(long, true));
+            }
+            self.pace.note_finish();
+        }
+        Ok(self.settled(attempt(Concurrency::Exclusive, Duration::ZERO)?, had_doubtful_time))
+    }
+
+    fn extra_cpu(&self, margin: f64) -> Duration {
+        self.time_limit.mul_f64(margin - STOP_FACTOR)
     }
 
     fn margin(&self) -> f64 {
@@ -131,7 +158,8 @@ impl RerunPolicy<'_> {
     fn settled<T: Timed>(&self, run: T, had_doubtful_time: bool) -> Settled<T> {
         let facts = run.facts();
         let is_hopeless = facts.stopped == Some(Stop::CpuTime);
-        self.pace.has_looped.fetch_or(is_hopeless, Ordering::Relaxed);
+        let has_looped = is_hopeless && facts.cpu > self.time_limit.mul_f64(LOOPING_MARGIN - 0.01);
+        self.pace.has_looped.fetch_or(has_looped, Ordering::Relaxed);
         self.pace.has_finished.fetch_or(facts.stopped.is_none(), Ordering::Relaxed);
         let near = self.time_limit.mul_f64(NEAR_LIMIT)..self.time_limit.mul_f64(STOP_FACTOR);
         let is_near = facts.stopped.is_none() && near.contains(&facts.cpu);

@@ -224,7 +224,7 @@ fn any_program() -> impl Strategy<Value = FakeProgram> {
 
 /// Until it finishes a case, a program that has looped has a narrower margin, past which load must not push it.
 fn without_unconfirmed_timeouts(mut program: FakeProgram) -> FakeProgram {
-    if program.cases.iter().any(|case| case.behaviour.cpu > LIMIT) {
+    if program.cases.iter().any(|case| case.behaviour.cpu >= LIMIT.mul_f64(LOOPING_MARGIN)) {
         for FakeCase { behaviour, .. } in &mut program.cases {
             let most = 0.99 * LOOPING_MARGIN * LIMIT.div_duration_f64(behaviour.cpu);
             behaviour.slowdown = behaviour.slowdown.min(most).max(1.0);
@@ -305,6 +305,22 @@ fn a_program_that_has_finished_a_case_keeps_its_whole_margin() {
     (cases[0], cases[1]) = (FakeCase::taking(LIMIT / 10, 1.0), FakeCase::taking(99 * LIMIT, 1.0));
     let program = FakeProgram { build_time: Some(LIMIT), cases };
     let (suite, programs) = (suite(&[(false, false); 3]), [program.clone(), program]);
+    let (found, _) = simulate(&suite, &programs, Coverage::Everything, 2, Duration::MAX);
+    for (program, found) in programs.iter().zip(found) {
+        assert_eq!(verdicts(&found.results), in_order(&suite, program, Coverage::Everything));
+    }
+}
+
+#[test]
+fn a_slow_first_case_does_not_make_load_count_against_the_others() {
+    let large = |cpu| {
+        let case = FakeCase::taking(cpu, 7.0);
+        FakeCase { behaviour: FakeBehaviour { is_large: true, ..case.behaviour }, ..case }
+    };
+    let mut cases = vec![large(LIMIT * 9 / 10); CASES];
+    cases[0] = large(LIMIT * 3 / 2);
+    let (suite, programs) =
+        (suite(&[(false, false); 3]), vec![FakeProgram { build_time: Some(LIMIT), cases }; 2]);
     let (found, _) = simulate(&suite, &programs, Coverage::Everything, 2, Duration::MAX);
     for (program, found) in programs.iter().zip(found) {
         assert_eq!(verdicts(&found.results), in_order(&suite, program, Coverage::Everything));
