@@ -83,6 +83,15 @@ pub fn read(
         );
         unused::warn(suite, tree, [""], &cause);
     }
+    // What a failed download leaves of a package shows no sign of its format.
+    let is_empty = |name: &&str| tree.peek(name).is_some_and(|text| text.trim().is_empty());
+    let emptied = ["problem.xml", "task.yaml"].into_iter().filter(is_empty);
+    unused::warn(
+        suite,
+        tree,
+        emptied,
+        "it is empty, so the package's limits and points are unknown",
+    );
     plain::read(suite, programs, settings, demand)
 }
 

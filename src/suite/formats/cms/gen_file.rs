@@ -28,7 +28,7 @@ impl GenFile {
         let Some(file) = tree.get(FILE_NAME) else { return Ok(None) };
         let (content, mut read) =
             (text::decode(&file.content.read()?).into_owned(), Self::default());
-        for (line, number) in content.lines().zip(1..) {
+        for (line, number) in content.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
             let error = |cause: &str| tree.error(FILE_NAME, cause).at_line(number);
             let (args, comment) = line.split_once('#').unwrap_or((line, ""));
             let (args, comment) = (args.trim(), comment.trim());

@@ -29,6 +29,8 @@ fn subtasks_come_from_gen_unless_the_task_states_them() {
     let lines = "gen/GEN=# n seed\r\n#ST: 30\r\n#COPY: one.txt\r\n\r\n# ST: 70\r\n5 1 # small\r\n9 2\r\n9 3";
     let suite = task("", &[lines]).unwrap();
     assert_eq!((score_of(&suite, "AC AC WA AC"), score_of(&suite, "WA AC AC AC")), (30.0, 70.0));
+    let with_old_line_ends = task("", &[&lines.replace('\n', "")]).unwrap();
+    assert_eq!(score_of(&with_old_line_ends, "AC AC WA AC"), 30.0);
     assert_eq!(suite.cases[3].validator_args[""], ["input.txt", "2"]);
     for (kind, parameters, score) in [
         ("Sum", "5", 15.0),
@@ -67,4 +69,13 @@ fn what_is_not_supported_is_named() {
         assert!(error.contains(words), "{error}");
     }
     assert!(task("n_input: 3", &[]).unwrap().doubts[0].contains("input3.txt: not used"));
+}
+
+#[test]
+fn an_empty_manifest_is_not_passed_over() {
+    for name in ["task.yaml", "problem.xml"] {
+        let suite = suite_of(&["input/input0.txt", "output/output0.txt", &format!("{name}=\n")]);
+        let doubts = suite.unwrap().doubts.concat();
+        assert!(doubts.contains(&format!("{name}: it is empty")), "{doubts}");
+    }
 }
