@@ -11,7 +11,7 @@ const STARTS: [&str; 3] = ["grader ", "source/grader ", "cargo run --release -- 
 /// Lines that later ones need. Those that start another program are not run.
 const PREPARATIONS: [&str; 2] = ["cd ", "mkdir "];
 
-/// A command with one of these exits 1, and any other 0.
+/// A command with one of these exits 1 unless a flag excuses them, and any other 0.
 const WRONG_PROGRAMS: [&str; 5] = ["run class", "run week1", "merge ", "stress ", "wrong_answer"];
 
 /// Writes the files that a page's examples take for granted.
@@ -82,7 +82,8 @@ fn follow(page: &Page, scene: Scene) {
         let Outcome { code, stdout, stderr } = Outcome::of(command.current_dir(&folder));
         let printed = stdout + &stderr;
         let has_wrong_programs = WRONG_PROGRAMS.iter().any(|words| line.contains(words));
-        let expected = i32::from(has_wrong_programs && !line.contains("--exit-zero"));
+        let is_excused = line.contains("--exit-zero") || line.contains("--baseline");
+        let expected = i32::from(has_wrong_programs && !is_excused);
         assert_eq!(code, Some(expected), "{}: `{line}`:\n{printed}", page.name);
         for shown in shown.iter().filter(|shown| !shown.is_empty()) {
             assert!(was_printed(shown, &printed), "{}: no `{shown}` in\n{printed}", page.name);
