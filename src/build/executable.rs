@@ -11,7 +11,7 @@ use super::shell;
 use super::staged::Staged;
 use super::warm_ups::WarmUpFiles;
 use crate::cache::Key;
-use crate::exec::rerun::{Pace, STOP_FACTOR};
+use crate::exec::rerun::{Pace, RerunPolicy, RerunTime, STOP_FACTOR};
 use crate::exec::{Executor, TemporaryFolder, storage_error};
 use crate::language::ProgramForm;
 use crate::model::{Blob, ByteSize, Limits, Result};
@@ -88,6 +88,23 @@ impl Executable {
         match &self.products {
             Products::Shown(..) => None,
             Products::Project(project) => Some(project),
+        }
+    }
+
+    /// The policy for one of its runs, which `name` stands for in the log.
+    pub fn rerun_policy(
+        &self,
+        executor: &Executor,
+        name: &str,
+        time_limit: Duration,
+    ) -> RerunPolicy<'_> {
+        RerunPolicy {
+            name: format!("{}: {name}", self.staged.path.display()),
+            time_limit,
+            little_data: self.staged.language().little_data,
+            has_neighbours: executor.has_neighbours,
+            rerun_time: RerunTime::AtOnce,
+            pace: &self.pace,
         }
     }
 

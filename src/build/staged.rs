@@ -50,7 +50,7 @@ pub struct Staged {
     /// Stands for all beside the files and the toolchain that a build depends on.
     pub(super) environment: Key,
     /// Of the entry file, on disk if it is there.
-    pub path: PathBuf,
+    pub(super) path: PathBuf,
     /// The entry file first.
     pub(super) files: Vec<StagedFile>,
     /// The file that a run starts in.

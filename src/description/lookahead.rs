@@ -185,19 +185,8 @@ impl<'a> LookAhead<'a> {
         count.overlap(Interval::new(if graph.is_connected { vertices.low - 1 } else { 0 }, most))
     }
 
-    /// The choice that has a pinned variable, or else all.
-    pub fn open_choices<'c>(&self, choices: &'c [Vec<InputPart>]) -> &'c [Vec<InputPart>] {
-        let has_pin = |choice: &&Vec<InputPart>| {
-            !self.pins.is_empty()
-                && bounded_variables(choice)
-                    .iter()
-                    .any(|own| self.pins.iter().any(|pin| pin.0 == own.0))
-        };
-        choices.iter().find(has_pin).map_or(choices, std::slice::from_ref)
-    }
-
     fn either(&mut self, choices: &[Vec<InputPart>]) -> Result<(), DeadEnd> {
-        let choices = self.open_choices(choices);
+        let choices = open_choices(choices, &self.pins);
         let mut joined: Result<Vec<Interval>, DeadEnd> = Err(DeadEnd(0));
         for choice in choices {
             let mut own = self.clone();
@@ -243,6 +232,18 @@ impl<'a> LookAhead<'a> {
     fn pin_of(&self, id: VariableId) -> Interval {
         self.pins.iter().find(|pin| pin.0 == id).map_or(Interval::ANY, |pin| pin.1)
     }
+}
+
+/// The choice that has a pinned variable, or else all.
+pub fn open_choices<'c>(
+    choices: &'c [Vec<InputPart>],
+    pins: &[Confinement],
+) -> &'c [Vec<InputPart>] {
+    let has_pin = |choice: &&Vec<InputPart>| {
+        !pins.is_empty()
+            && bounded_variables(choice).iter().any(|own| pins.iter().any(|pin| pin.0 == own.0))
+    };
+    choices.iter().find(has_pin).map_or(choices, std::slice::from_ref)
 }
 
 pub fn line_of(repetition: &Repetition) -> usize {

@@ -89,14 +89,8 @@ impl<'a> CaseRun<'a> {
     }
 
     pub(super) fn rerun_policy(&self, executor: &Executor) -> RerunPolicy<'a> {
-        RerunPolicy {
-            name: format!("{}: {}", self.program.staged.path.display(), self.data.case.name),
-            time_limit: self.limits.time,
-            little_data: self.program.staged.language().little_data,
-            has_neighbours: executor.has_neighbours,
-            rerun_time: self.rerun_time,
-            pace: &self.program.pace,
-        }
+        let policy = self.program.rerun_policy(executor, &self.data.case.name, self.limits.time);
+        RerunPolicy { rerun_time: self.rerun_time, ..policy }
     }
 
     /// Takes the steps that come before the case. It must precede `files`.

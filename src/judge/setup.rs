@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::history::{ProjectState, RunHistory, address};
 use crate::build::Executable;
-use crate::exec::rerun::{RerunPolicy, RerunTime, Timed};
+use crate::exec::rerun::Timed;
 use crate::exec::{Executor, bundle_of, stdin_of};
 use crate::model::{Case, Limits, Result, SetupStep, StepKind};
 use crate::runner::bundle::Bundle;
@@ -87,14 +87,7 @@ fn replay(
         collect: vec![String::new()],
         ..program.launch_line(&step.command, limits)
     };
-    let policy = RerunPolicy {
-        name: format!("{}: {}", program.staged.path.display(), step.command),
-        time_limit: limits.time,
-        little_data: program.staged.language().little_data,
-        has_neighbours: executor.has_neighbours,
-        rerun_time: RerunTime::AtOnce,
-        pace: &program.pace,
-    };
+    let policy = program.rerun_policy(executor, &step.command, limits.time);
     let settled = policy.settle(|concurrency, extra_cpu| {
         launch.bounds.extra_cpu = extra_cpu;
         executor.attempt(concurrency, |executor| {

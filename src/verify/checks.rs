@@ -196,10 +196,10 @@ fn unsupported_dialect(
     result: &SubmissionResult,
 ) -> Option<&'static str> {
     let cannot_run = matches!(result.verdict, Verdict::CompileError | Verdict::RuntimeError);
-    let staged = prepared
-        .stage(&solution.program)
-        .ok()
-        .filter(|_| cannot_run && prepared.suite.is_package())?;
+    if !cannot_run || !prepared.suite.is_package() {
+        return None;
+    }
+    let staged = prepared.stage(&solution.program).ok()?;
     staged.language().conventions.other_dialect(staged.main_source())
 }
 

@@ -11,7 +11,7 @@ use crate::description::evaluate::{add_to_total, exactly, start_total};
 use crate::description::graph_check::Edge;
 use crate::description::interval::{Interval, first_allowed};
 use crate::description::lookahead::{
-    Confinement, DeadEnd, INPUT_BYTES, LookAhead, NUMBER_BYTES, line_of,
+    Confinement, DeadEnd, INPUT_BYTES, LookAhead, NUMBER_BYTES, line_of, open_choices,
 };
 use crate::description::memory::InputMemory;
 use crate::description::output::InputWriter;
@@ -278,7 +278,7 @@ impl<'a> InputDrawer<'a> {
     }
 
     fn either(&mut self, choices: &[Vec<InputPart>], rest: Remainder) -> Result<(), DeadEnd> {
-        let choices = self.look().open_choices(choices);
+        let choices = open_choices(choices, self.recipe.pin.as_slice());
         let favourite = self.favourite_choice.filter(|_| self.random.percent(80));
         let wished = self.recipe.choice.filter(|&choice| choice < choices.len());
         let first = wished.or(favourite).unwrap_or(self.random.within(0..=choices.len() - 1));
